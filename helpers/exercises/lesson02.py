@@ -1,0 +1,175 @@
+"""02 CSV files: reading, writing and distrusting files."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises import CsvFile, Exercise
+
+LOGS = (
+    CsvFile("time,temperature\n0,20.5\n1,21.0\n2,23.0\n"),
+    CsvFile("force,time,oil temperature\n5,10,61\n7,20,64\n6,30,60\n9,40,67\n"),
+    CsvFile("time,flow rate,flow,level\n0,1.5,-2.25,7\n5,2.5,-1.75,9\n"),
+)
+BROKEN_LOGS = (
+    CsvFile("time,temperature\n0,20.0\n1,-999\n2,23.0\n"),
+    CsvFile("time,outside,flow\n0,-5.5,3\n1,-999,4\n2,0,-999\n3,2.5,8\n4,-1.5,7\n"),
+)
+
+
+def _load(path: str, skip: int = 1) -> np.ndarray:
+    return np.loadtxt(path, delimiter=",", skiprows=skip)
+
+
+def _header(path: str) -> str:
+    return Path(path).read_text(encoding="utf-8").splitlines()[0]
+
+
+def _column(path: str, name: str, shift: int = 0) -> np.ndarray:
+    return _load(path)[:, _header(path).split(",").index(name) + shift]
+
+
+def _save(path: str, times: Any, values: Any, **changes: Any) -> None:
+    options: Any = {"delimiter": ",", "header": "time,value", "comments": ""} | changes
+    np.savetxt(path, options.pop("table", np.column_stack([times, values])), **options)
+
+
+def _mean_where(values: np.ndarray, keep: Any) -> Any:
+    return values[keep(values)].mean()
+
+
+EXERCISES = {
+    "load_log": Exercise(
+        answer=lambda path: _load(path),
+        cases=lambda rng: [(log,) for log in LOGS],
+        mistakes={
+            "NumPy tried to read the header as numbers. Skip that line.": lambda p: _load(p, 0),
+            "NumPy expects spaces between values. Tell it that this file uses commas.": (
+                lambda path: np.loadtxt(path, skiprows=1)
+            ),
+            "Two things to tell NumPy: the values are separated by commas, and there is a header.": (
+                lambda path: np.loadtxt(path)
+            ),
+            "The first row of numbers is lost. Skip only the header.": lambda p: _load(p, 2),
+        },
+        hints=(
+            "The first line is not numbers, and the values are separated by commas.",
+            "np.loadtxt has the options delimiter= and skiprows=. Write path without quotes.",
+            "    return np.loadtxt(path, delimiter=..., skiprows=...)",
+        ),
+    ),
+    "column_range": Exercise(
+        answer=lambda path, column: np.ptp(_load(path)[:, column]),
+        cases=lambda rng: [(LOGS[0], 1), (LOGS[1], 0), (LOGS[1], 2), (LOGS[2], 2)],
+        mistakes={
+            "table[i] is a row. A column is table[:, i].": lambda p, j: np.ptp(_load(p)[j]),
+            "You used the whole table. Pick the one column first.": lambda p, j: np.ptp(_load(p)),
+            "`column` already counts from 0, so do not subtract 1.": (
+                lambda path, j: np.ptp(_load(path)[:, j - 1])
+            ),
+            "That is last minus first. The largest and smallest can be anywhere.": (
+                lambda path, j: _load(path)[-1, j] - _load(path)[0, j]
+            ),
+        },
+        hints=(
+            "Three steps: load the table, pick the column, subtract its smallest from its largest.",
+            "table[:, j] is column j. An array has .max() and .min().",
+            "    table = load_log(path)\n    values = table[...]\n    return ... - ...",
+        ),
+    ),
+    "read_names": Exercise(
+        answer=lambda path: _header(path).split(","),
+        cases=lambda rng: [(log,) for log in LOGS],
+        mistakes={
+            "The last name still ends with the line break, \\n. Remove it with .strip().": (
+                lambda path: (_header(path) + "\n").split(",")
+            ),
+            "That is the whole line as one text. Cut it at the commas.": (
+                _header,
+                lambda path: _header(path) + "\n",
+            ),
+            '.split() with empty brackets cuts at spaces. Give it ",".': (
+                lambda path: _header(path).split()
+            ),
+        },
+        hints=(
+            "Read the file as text, take its first line, and cut that line at each comma.",
+            'text.splitlines() gives a list of lines, and line.split(",") a list of pieces.',
+            '    text = Path(path).read_text(encoding="utf-8")\n'
+            "    first_line = text.splitlines()[...]\n    return ...",
+        ),
+    ),
+    "column_by_name": Exercise(
+        answer=lambda path, name: _column(path, name),
+        cases=lambda rng: [(LOGS[0], "temperature"), (LOGS[1], "force"), (LOGS[2], "flow")],
+        mistakes={
+            "table[i] is a row. A column is table[:, i].": (
+                lambda path, name: _load(path)[_header(path).split(",").index(name)]
+            ),
+            "That is the column to the left. .index() already counts from 0.": (
+                lambda path, name: _column(path, name, -1)
+            ),
+            "You always take column 1. Look up where the name is.": lambda p, _: _load(p)[:, 1],
+            "A NumPy array knows positions, not names. Look up the position first.": (
+                lambda path, name: _load(path)[:, name]
+            ),
+        },
+        hints=(
+            "The place of the name in the header is the number of the column.",
+            'For a list, ["a", "b"].index("b") gives 1. Reuse read_names and load_log.',
+            "    position = read_names(path).index(...)\n    return load_log(path)[...]",
+        ),
+    ),
+    "save_log": Exercise(
+        answer=lambda path, times, values: _save(path, times, values),
+        cases=lambda rng: [
+            (CsvFile(), np.arange(3), np.array([20.5, 21.25, 23.0])),
+            (CsvFile(), np.arange(5) / 2, np.array([3, -1, 4, 1, -5])),
+        ],
+        mistakes={
+            'NumPy put "# " before the header. Turn that off with comments="".': (
+                lambda *inputs: _save(*inputs, comments="# ")
+            ),
+            "The header line is missing.": lambda *inputs: _save(*inputs, header=""),
+            "The values are separated by spaces. Ask for commas.": (
+                lambda *inputs: _save(*inputs, delimiter=" ")
+            ),
+            "The times went into one row and the values into another. They must be columns.": (
+                lambda path, t, v: _save(path, t, v, table=[t, v])
+            ),
+            "Decimals are lost. Leave fmt= out, or allow at least two decimals.": (
+                lambda *inputs: _save(*inputs, fmt="%.1f"),
+                lambda *inputs: _save(*inputs, fmt="%d"),
+            ),
+        },
+        hints=(
+            "First put the two arrays side by side as one table. Then save that table.",
+            "np.column_stack([a, b]), then np.savetxt with delimiter=, header= and comments=.",
+            "    table = np.column_stack(...)\n"
+            '    np.savetxt(path, table, delimiter=..., header=..., comments="")',
+        ),
+    ),
+    "clean_mean": Exercise(
+        answer=lambda path, column: _mean_where(_load(path)[:, column], lambda v: v != -999),
+        cases=lambda rng: [(BROKEN_LOGS[0], 1), (BROKEN_LOGS[1], 1), (BROKEN_LOGS[1], 2)],
+        mistakes={
+            "The -999 codes are still in the mean.": lambda path, j: _load(path)[:, j].mean(),
+            "You count each -999 as a reading of 0. Leave it out of the count as well.": (
+                lambda path, j: np.where(_load(path) == -999, 0, _load(path))[:, j].mean()
+            ),
+            "Real readings can be negative or 0. Leave out only -999.": (
+                lambda path, j: _mean_where(_load(path)[:, j], lambda v: v > 0),
+                lambda path, j: _mean_where(_load(path)[:, j], lambda v: v >= 0),
+            ),
+            "You dropped good readings because another column had -999 in that row.": (
+                lambda path, j: _load(path)[(_load(path) != -999).all(axis=1), j].mean()
+            ),
+        },
+        hints=(
+            "Pick the column, keep only the real readings, then take the mean.",
+            '!= means "is not equal to", and makes a mask like any comparison.',
+            "    values = load_log(path)[...]\n    real = values[...]\n    return real.mean()",
+        ),
+    ),
+}

@@ -1,0 +1,127 @@
+"""Put into words how a learner's result differs from the right one."""
+
+import traceback
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises import CsvFile, Function
+
+# Part of an error message: what it usually means for a beginner.
+ADVICE = {
+    "ellipsis": "A `...` is still in your code. Replace each one with your own code.",
+    "is not defined": "Check the spelling, and run the cells above, the imports included.",
+    "could not be broadcast": "Two arrays do not fit together. Print the .shape of each.",
+    "mismatch in its core dimension": "For a @ b, a needs as many columns as b has rows.",
+    "truth value of an array": "`if`, `and` and `or` take one value. On arrays, use & and |.",
+    "out of bounds": "Positions count from 0, so the last of n things is number n - 1.",
+    "Cannot cast ufunc": "/= and -= cannot put decimals into whole numbers. Write x = x / y.",
+    "ufunc 'bitwise_": "In Python ^ is not a power: write x**2. Around & and |, use brackets.",
+    "for ^": "In Python ^ is not a power: write x**2.",
+    "converted to Python scalars": "That function takes one number. Use the np. version of it.",
+    "builtin_function_or_method": "A method needs round brackets: x.mean(), not x.mean.",
+    "is not callable": "Round brackets call a function. Is a * missing, or did you mean [ ]?",
+}
+
+
+def show(value: Any) -> str:
+    """A short picture of a value."""
+    if isinstance(value, CsvFile):
+        return "(no file yet)" if value.text is None else "a file with\n" + value.text.strip()
+    if isinstance(value, tuple):
+        return " and ".join(map(show, value))
+    if isinstance(value, str) or callable(value):
+        return repr(value) if isinstance(value, str) else (value.__doc__ or "a function")
+    array = _as_array(value)
+    if array is None:
+        return f"a {type(value).__name__}"
+    text = np.array2string(array, separator=", ", threshold=40, formatter={"float_kind": _number})
+    return f"\n{text}" if "\n" in text else text
+
+
+def _number(value: Any, digits: int = 5) -> str:
+    return f"{value + 0.0:.{digits}g}"
+
+
+def _as_array(value: Any) -> np.ndarray | None:
+    try:
+        array = np.asarray(value)
+        if array.dtype == object and None not in array:
+            array = np.asarray(array.tolist())
+    except Exception:
+        return None
+    return array if array.dtype.kind in "fiubU" else None
+
+
+def _shape(array: np.ndarray) -> str:
+    if array.ndim == 0:
+        return "a single value"
+    if array.ndim == 1:
+        return f"a flat array of {len(array)} value{'s' * (len(array) != 1)}"
+    return f"an array of shape {array.shape}"
+
+
+def difference(yours: Any, expected: Any) -> tuple[str, str] | None:
+    """What is wrong and where to see it, or None if the two agree."""
+    both = f"You gave: {show(yours)}\nExpected: {show(expected)}"
+    if isinstance(expected, CsvFile):
+        if yours.text is None:
+            return "no file was written. Save to the `path` that your function is given.", ""
+        return None if yours == expected else ("the file's content is different.", both)
+    if yours is None:
+        return "it returns nothing. End with `return`; `print` only shows a value.", ""
+    if isinstance(expected, tuple):
+        several = isinstance(yours, tuple | list) or getattr(yours, "ndim", 0) > 0
+        if not several or len(yours) != len(expected):
+            return f"it should return {len(expected)} things, as in `return a, b`.", both
+        for number, pair in enumerate(zip(yours, expected, strict=True), 1):
+            if found := difference(*pair):
+                return f"in result {number} of {len(expected)}, {found[0]}", both
+        return None
+
+    got, want = _as_array(yours), np.asarray(expected)
+    if callable(yours):
+        return "it returns a function. Add brackets to call it: x.mean(), not x.mean.", ""
+    if got is None:
+        what = f"a {type(yours).__name__} that NumPy cannot read as numbers"
+        return f"wrong type: it returns {what}, but should return {_shape(want)}.", ""
+    if got.size and want.size and (got.dtype.kind == "U") != (want.dtype.kind == "U"):
+        wanted = "text" if want.dtype.kind == "U" else "numbers, not text"
+        return f"wrong type: it should return {wanted}.", both
+    if got.shape != want.shape:
+        return f"wrong shape: it returns {_shape(got)}, but should return {_shape(want)}.", both
+    if "U" in (got.dtype.kind, want.dtype.kind):
+        return None if got.tolist() == want.tolist() else ("the text is different.", both)
+    wrong = ~np.isclose(got, want, rtol=1e-5, atol=2e-6, equal_nan=True)
+    if not wrong.any():
+        return None
+    if want.ndim == 2 or want.size > 8:
+        place = tuple(np.argwhere(wrong)[0].tolist())
+        both = f"Your {list(place)} is {show(got[place])}, expected {show(want[place])}."
+    return _pattern(got.astype(float), want.astype(float), want.dtype.kind == "f"), both
+
+
+def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
+    """Describe wrong values by what they have in common."""
+    if (~np.isfinite(got) & np.isfinite(want)).any():
+        return "it gives nan or inf. Look for a division by 0, or a root or log of a negative."
+    if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(1, 6)):
+        return "nearly right, but the result is rounded. Keep all the digits."
+    ratios = got[abs(want) > 1e-9] / want[abs(want) > 1e-9]
+    if decimals and len(np.unique(want)) > 2 and ratios[0] and np.allclose(ratios, ratios[0]):
+        close = "close, but " if 0.8 < ratios[0] < 1.25 else ""
+        digits = 5 if abs(ratios[0] - 1) < 0.05 else 2
+        return f"{close}every value is {_number(ratios[0], digits)} times what it should be."
+    if decimals and np.array_equal(got, np.trunc(want)):
+        return "the decimals are cut off. An array of whole numbers cannot hold them."
+    return "the value is wrong." if want.ndim == 0 else "the values are wrong."
+
+
+def explain_error(error: BaseException, function: Function) -> tuple[str, str]:
+    """The error, and the learner's own line that raised it."""
+    text = str(error).strip().split("\n")[0][:200]
+    advice = next((words for part, words in ADVICE.items() if part in text), "")
+    home = getattr(getattr(function, "__code__", None), "co_filename", None)
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == home]
+    line = f"Your line {frames[-1].lineno}: {frames[-1].line}" if frames else ""
+    return f"it stops with {type(error).__name__}: {text}", f"{line}\n{advice}"
