@@ -1,0 +1,32 @@
+"""One look for every figure. Colours always come with a shape, a line style or a label."""
+
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+
+with mpl.rc_context():  # importing it registers the Japanese font, but also changes settings
+    import matplotlib_fontja  # noqa: F401
+
+# These stay distinct with the common kinds of colour blindness.
+BLUE, RED, GREEN, PURPLE, GREY = "#0072B2", "#D55E00", "#009E73", "#9B4F96", "#777777"
+LIMIT_LINE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
+
+STYLE: Any = {
+    "font.family": ["DejaVu Sans", "IPAexGothic"],
+    "figure.figsize": (7, 3),
+    "figure.dpi": 100,
+    "figure.facecolor": "white",  # readable in JupyterLab's dark theme too
+    "figure.constrained_layout.use": True,
+    "axes.prop_cycle": cycler(color=[BLUE, RED, GREEN, PURPLE, GREY]),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "legend.fontsize": 9,
+    "lines.markersize": 5,
+}
+
+
+def use_style() -> None:
+    """Give this notebook's figures the workbook's colours, size and Japanese font."""
+    mpl.rcParams.update(STYLE)
