@@ -101,16 +101,3 @@ def sweep_curves(sweep: Any, quantity: str) -> None:
     plt.gca().set(xlabel=f"threshold on {quantity}", ylabel="share", ylim=(0, 1.03))
     plt.legend(loc="upper left", bbox_to_anchor=(1, 1))
     plt.show()
-
-
-def show_digits(rows: Mapping[str, Any]) -> None:
-    """One labelled strip for each group of images, with up to ten images in it."""
-    _, axes = plt.subplots(len(rows), squeeze=False, figsize=(7, 0.95 * len(rows)))
-    for ax, (title, images) in zip(axes.flat, rows.items(), strict=True):
-        strip = np.zeros((28, 280))
-        for place, image in enumerate(images[:10]):
-            strip[:, 28 * place : 28 * (place + 1)] = image.reshape(28, 28)
-        ax.imshow(strip, cmap="gray_r", vmin=0, vmax=1, interpolation="nearest")
-        ax.set_title(title if len(images) else f"{title}: none", loc="left", size=10, pad=2)
-        ax.axis("off")
-    plt.show()

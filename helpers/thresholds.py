@@ -75,6 +75,13 @@ class Sweep:
         """The threshold with the highest F; the first one, if several tie."""
         return float(self.thresholds[self.f.argmax()])
 
+    @property
+    def auc(self) -> float:
+        """The area under the ROC curve. With the default thresholds it is exact."""
+        order = np.argsort(self.thresholds, kind="stable")[::-1]
+        x, y = (np.r_[0, rate[order], 1] for rate in (self.false_alarm_rate, self.recall))
+        return float(np.trapezoid(y, x))
+
 
 def sweep_thresholds(normal_scores: Any, anomaly_scores: Any, thresholds: Any = None) -> Sweep:
     """Precision, recall and F at the given thresholds.

@@ -106,7 +106,7 @@ class UnitSpace:
 
     def d2(self, rows: Any) -> Floats:
         """D² = z R⁻¹ zᵀ / k, one value per row. The fitted rows average exactly 1."""
-        table = self._table(rows)
+        table = self.table(rows)
         result, ones = np.empty(len(table)), np.ones(len(self.names))
         with np.errstate(all="ignore"):
             for block, centred in centred_blocks(table, self.mean):
@@ -123,7 +123,7 @@ class UnitSpace:
         This is (R⁻¹z)ⱼ² / (R⁻¹)ⱼⱼ / k, between 0 and the row's D². Related variables share
         the blame for a broken relation, so a row's values do not add up to its D².
         """
-        table = self._table(rows)
+        table = self.table(rows)
         inverse = self._whitener @ self._whitener.T
         weights = inverse / np.sqrt(inverse.diagonal())
         result = np.empty(table.shape)
@@ -157,7 +157,7 @@ class UnitSpace:
         root = np.linalg.cholesky(self.correlation)
         return (np.linalg.inv(root) / self.std / np.sqrt(len(self.names))).T.copy()
 
-    def _table(self, rows: Any) -> np.ndarray:
+    def table(self, rows: Any) -> np.ndarray:
         """Rows to score as an array of shape (rows, k), in the order of `names`."""
         k, labels = len(self.names), labels_of(rows)
         # Labels 0, 1, 2, ... are positions. A Series of one variable is a column, not a row.

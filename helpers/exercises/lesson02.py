@@ -48,7 +48,7 @@ EXERCISES = {
             "NumPy expects spaces between values. Tell it that this file uses commas.": (
                 lambda path: np.loadtxt(path, skiprows=1)
             ),
-            "Two things to tell NumPy: the values are separated by commas, and there is a header.": (
+            "Tell NumPy two things: commas separate the values, and there is a header.": (
                 lambda path: np.loadtxt(path)
             ),
             "The first row of numbers is lost. Skip only the header.": lambda p: _load(p, 2),

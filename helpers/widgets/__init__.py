@@ -1,6 +1,18 @@
 """The lessons' sliders. Each function returns a picture that follows its controls."""
 
 from helpers.widgets.distances import probability_ellipse, three_rows
+from helpers.widgets.images import TrainingProgress, image_verdict, latent_walk
+from helpers.widgets.limits import false_alarms, threshold
 from helpers.widgets.waves import saved_decimals, wave
 
-__all__ = ["probability_ellipse", "saved_decimals", "three_rows", "wave"]
+__all__ = [
+    "TrainingProgress",
+    "false_alarms",
+    "image_verdict",
+    "latent_walk",
+    "probability_ellipse",
+    "saved_decimals",
+    "three_rows",
+    "threshold",
+    "wave",
+]

@@ -1,0 +1,189 @@
+"""05 Choosing a threshold: limits, and how to judge them."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises import Exercise
+from helpers.thresholds import calibrated_limit, sweep_thresholds
+
+EQUAL = "A score equal to the threshold is no alarm. Use >, not >=."
+
+
+def labelled_scores(rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
+    return [
+        (np.array([0.5, 1, 1.5, 2, 3]), np.array([1.5, 2.5, 4, 6])),
+        (np.array([3, 1, 2, 2, 4, 1, 3]), np.array([5, 2, 3])),
+        (rng.gamma(4, 0.3, 30).round(1), rng.gamma(4, 0.7, 12).round(1)),
+    ]
+
+
+def _f_quantile(share: float, a: int, b: int) -> float:
+    from scipy.special import fdtri
+
+    return fdtri(a, b, share)
+
+
+def _precision_recall(normal: Any, anomalies: Any, threshold: float) -> tuple[float, float]:
+    sweep = sweep_thresholds(normal, anomalies, [threshold])
+    return sweep.precision[0], sweep.recall[0]
+
+
+def _costs(normal: Any, anomalies: Any, grid: Any, miss: float, false_alarm: float = 1) -> Any:
+    false_alarms = (normal > grid[:, None]).sum(axis=1)
+    return false_alarm * false_alarms + miss * (anomalies <= grid[:, None]).sum(axis=1)
+
+
+def _nth_smallest(scores: Any, rank: Any) -> Any:
+    return np.sort(scores)[int(rank) - 1]
+
+
+EXERCISES = {
+    "alarms_per_day": Exercise(
+        answer=lambda normal_scores, limit, minutes: (normal_scores > limit).mean() * 1440 / minutes,
+        cases=lambda rng: [(x, c, m) for x, _ in labelled_scores(rng) for c, m in ((2, 60), (1, 7))],
+        mistakes={
+            EQUAL: lambda x, limit, minutes: (x >= limit).mean() * 1440 / minutes,
+            "That is the false-alarm rate. Multiply by the number of rows in a day.": (
+                lambda x, limit, minutes: (x > limit).mean()
+            ),
+            "You used the number of alarms. Use their share: the scores may not cover one day.": (
+                lambda x, limit, minutes: (x > limit).sum() * 1440 / minutes
+            ),
+            "More minutes between rows mean fewer rows in a day. Divide by them.": (
+                lambda x, limit, minutes: (x > limit).mean() * 1440 * minutes
+            ),
+        },
+        hints=(
+            "Alarms per day = the share of rows that alarm × the number of rows in a day.",
+            "The mean of a mask is a share. A day has 24 * 60 minutes.",
+            "    rate = np.mean(...)\n    rows_per_day = ...\n    return rate * rows_per_day",
+        ),
+    ),
+    "new_row_limit": Exercise(
+        answer=lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(1 - rate, k, n - k),
+        cases=lambda rng: [(30, 10, 0.05), (100, 2, 0.01), (25, 8, 0.001)],
+        mistakes={
+            ".ppf wants the share below the limit: 1 − rate.": (
+                lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(rate, k, n - k)
+            ),
+            "The two numbers of the F distribution are swapped: k first, then n − k.": (
+                lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(1 - rate, n - k, k)
+            ),
+            "The factor (n + 1) / (n − k) is missing.": (
+                lambda n, k, rate: _f_quantile(1 - rate, k, n - k)
+            ),
+            "This formula is already a limit on D². Do not divide by k again.": (
+                lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(1 - rate, k, n - k) / k
+            ),
+        },
+        hints=(
+            "Take the value that 1 − rate of the F distribution is below, and scale it.",
+            "stats.f.ppf(share_below, k, n - k). Put brackets around n + 1 and n - k.",
+            "    return (...) / (...) * stats.f.ppf(..., ..., ...)",
+        ),
+    ),
+    "held_out_limit": Exercise(
+        answer=lambda scores, rate: calibrated_limit(scores, rate),
+        cases=lambda rng: [
+            (np.array([5, 1, 8, 3, 9, 2, 7, 4]), 0.25),
+            (rng.permutation(15) / 4, 0.125),
+            (rng.gamma(4, 0.3, 130).round(3), 0.05),
+        ],
+        mistakes={
+            "One too far: the 1st smallest value is at position 0.": (
+                lambda x, rate: _nth_smallest(x, np.ceil((len(x) + 1) * (1 - rate)) + 1)
+            ),
+            "You used m. The rule uses m + 1, which counts the future row too.": (
+                lambda x, rate: _nth_smallest(x, np.ceil(len(x) * (1 - rate)))
+            ),
+            "You rounded the rank down. Round it up.": (
+                lambda x, rate: _nth_smallest(x, (len(x) + 1) * (1 - rate))
+            ),
+            "np.quantile picks a point between two scores, a little too low. Use the rank rule.": (
+                lambda x, rate: np.quantile(x, 1 - rate)
+            ),
+            "Sort the scores first.": lambda x, rate: x[int(np.ceil((len(x) + 1) * (1 - rate))) - 1],
+        },
+        hints=(
+            "Work out the rank, sort the scores, and pick the one with that rank.",
+            "np.ceil rounds up, int() makes a whole number, and np.sort gives a sorted copy.",
+            "    rank = int(np.ceil(...))\n    return np.sort(scores)[...]",
+        ),
+    ),
+    "precision_recall": Exercise(
+        answer=lambda normal, anomalies, threshold: _precision_recall(normal, anomalies, threshold),
+        cases=lambda rng: [(*pair, t) for pair in labelled_scores(rng) for t in (1.2, 2, 99)],
+        mistakes={
+            "Precision and recall are swapped.": lambda *inputs: _precision_recall(*inputs)[::-1],
+            EQUAL: lambda x, y, t: _precision_recall(x, y, t - 1e-9),
+            "With no alarms, precision is 0 / 0. Use `if` to return 1 in that case.": (
+                lambda x, y, t: ((y > t).sum() / ((x > t).sum() + (y > t).sum()), (y > t).mean()),
+                lambda x, y, t: (_precision_recall(x, y, t)[0] * (t < 99), (y > t).mean()),
+            ),
+        },
+        hints=(
+            "Count hits and false alarms. Precision is out of all alarms, recall of all anomalies.",
+            "Sum two masks. Test `if hits + false_alarms == 0:` before you divide.",
+            "    hits = ...\n    false_alarms = ...\n    if hits + false_alarms == 0:\n"
+            "        return 1, 0\n    return ..., ...",
+        ),
+    ),
+    "cheapest_threshold": Exercise(
+        answer=lambda normal, anomalies, thresholds, miss_cost: thresholds[
+            _costs(normal, anomalies, thresholds, miss_cost).argmin()
+        ],
+        cases=lambda rng: [
+            (*pair, np.array([0.7, 1.2, 2, 3, 4.5]), cost)
+            for pair in labelled_scores(rng)
+            for cost in (10, 0.3, 1.7)
+        ],
+        mistakes={
+            "That is the position. Return the threshold at that position.": (
+                lambda *inputs: _costs(*inputs).argmin()
+            ),
+            "That is the lowest cost. Return the threshold that has it.": (
+                lambda *inputs: _costs(*inputs).min()
+            ),
+            "miss_cost is on the false alarms. A miss is an anomaly with no alarm.": (
+                lambda x, y, grid, cost: grid[_costs(x, y, grid, 1, cost).argmin()]
+            ),
+            "That is the most expensive threshold.": (
+                lambda x, y, grid, cost: grid[_costs(x, y, grid, cost).argmax()]
+            ),
+            "An anomaly whose score equals the threshold gives no alarm, so it is a miss.": (
+                lambda x, y, grid, cost: grid[_costs(x, y + 1e-9, grid, cost).argmin()]
+            ),
+        },
+        hints=(
+            "Make a list with the cost of each threshold. Then find where it is smallest.",
+            "A miss is `anomalies <= threshold`. np.argmin gives the position of the smallest.",
+            "    costs = []\n    for threshold in thresholds:\n        costs.append(...)\n"
+            "    return thresholds[...]",
+        ),
+    ),
+    "auc_by_pairs": Exercise(
+        answer=lambda normal, anomalies: sweep_thresholds(normal, anomalies).auc,
+        cases=labelled_scores,
+        mistakes={
+            "A tie must count as half a win. Yours counts as none.": (
+                lambda x, y: (y[:, None] > x).mean()
+            ),
+            "A tie must count as half a win. Yours counts as a whole one.": (
+                lambda x, y: (y[:, None] >= x).mean()
+            ),
+            "That is 1 − AUC. The anomaly wins when its score is the higher one.": (
+                lambda x, y: sweep_thresholds(y, x).auc
+            ),
+            "That is the number of wins. Divide by the number of pairs.": (
+                lambda x, y: sweep_thresholds(x, y).auc * len(x) * len(y)
+            ),
+        },
+        hints=(
+            "For each anomaly, count the normal scores below it, and half of those equal to it.",
+            "Loop over the anomalies, and use masks on `normal` inside the loop.",
+            "    wins = 0\n    for score in anomalies:\n        wins += ... + 0.5 * ...\n"
+            "    return wins / (... * ...)",
+        ),
+    ),
+}

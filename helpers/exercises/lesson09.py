@@ -1,0 +1,153 @@
+"""09 VAE anomaly detection: scores, and honest tests of them."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises import Exercise
+from helpers.exercises.lesson03 import normal_and_rows
+from helpers.exercises.lesson05 import labelled_scores
+from helpers.thresholds import sweep_thresholds
+
+
+def _image_pairs(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    first = np.array([[1, 1, 0], [0, 0, 0]]), np.array([[1, 0.5, 0.5], [0, 0.5, 1]])
+    return [first, (rng.random((4, 9)).round(1), rng.random((4, 9)).round(1))]
+
+
+def _error(images: Any, rebuilt: Any) -> Any:
+    return ((images - rebuilt) ** 2).sum(axis=1)
+
+
+def _miss_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    scores, truth = np.array([0.5, 2, 1, 6, 1.5]), np.array([False, True, True, True, False])
+    return [(scores, truth, 3), (scores, truth, 2), (rng.permutation(20) / 4, rng.random(20) < 0.5, 3)]
+
+
+def _f_at_best_of(choose: tuple[Any, Any], judge: tuple[Any, Any]) -> float:
+    return sweep_thresholds(*judge, [sweep_thresholds(*choose).best_threshold]).f[0]
+
+
+def _lost(normal: Any, rows: Any, mean: Any, column: int = -1) -> Any:
+    direction = np.linalg.eigh(np.cov(normal.T))[1][:, [column]]
+    return _error(rows - mean, (rows - mean) @ direction @ direction.T)
+
+
+EXERCISES = {
+    "d2_from_plain": Exercise(
+        answer=lambda distance, k: distance**2 / k,
+        cases=lambda rng: [(4, 8), (17.5, 64), (np.array([3.0, 9.5]), 32)],
+        mistakes={
+            "You squared the distance, but did not divide by k.": lambda d, k: d**2,
+            "You divided by k, but did not square the distance.": lambda d, k: d / k,
+            "Square first, then divide. k is not squared.": lambda d, k: (d / k) ** 2,
+            "That is the other direction, from D² to the plain distance.": (
+                lambda d, k: np.sqrt(k * d)
+            ),
+        },
+        hints=(
+            "The plain distance is the root of k · D². Undo that.",
+            "** 2 undoes a square root.",
+            "    return ... / ...",
+        ),
+    ),
+    "error_per_ink": Exercise(
+        answer=lambda images, rebuilt: _error(images, rebuilt) / (images.sum(axis=1) + 1),
+        cases=_image_pairs,
+        mistakes={
+            "That is the error alone. Divide it by the ink.": _error,
+            "A blank image has no ink. Add 1 to the ink, in brackets, before you divide.": (
+                lambda x, y: _error(x, y) / x.sum(axis=1),
+                lambda x, y: _error(x, y) / x.sum(axis=1) + 1,
+            ),
+            "You used the ink of the rebuilt image. Use that of the original.": (
+                lambda x, y: _error(x, y) / (y.sum(axis=1) + 1)
+            ),
+            "You used the ink of all the images together. Each has its own: axis=1.": (
+                lambda x, y: _error(x, y) / (x.sum() + 1)
+            ),
+        },
+        hints=(
+            "Two sums for each image: of its squared differences, and of its pixels.",
+            "Each image is a row, so both sums use axis=1.",
+            "    error = (...).sum(axis=1)\n    ink = ...\n    return error / (ink + 1)",
+        ),
+    ),
+    "worst_misses": Exercise(
+        answer=lambda scores, is_anomaly, threshold: [
+            i for i in scores.argsort() if is_anomaly[i] and scores[i] <= threshold
+        ],
+        cases=_miss_cases,
+        mistakes={
+            "These are the right images, but in their old order. Sort them by score.": (
+                lambda x, truth, t: np.flatnonzero(truth & (x <= t))
+            ),
+            "These are positions among the misses only. Return positions in `scores`.": (
+                lambda x, truth, t: x[truth & (x <= t)].argsort()
+            ),
+            "These are the scores. Return their positions.": (
+                lambda x, truth, t: np.sort(x[truth & (x <= t)])
+            ),
+            "A score equal to the threshold gives no alarm, so it is a miss too.": (
+                lambda x, truth, t: [i for i in x.argsort() if truth[i] and x[i] < t]
+            ),
+        },
+        hints=(
+            "Go through all the positions from the lowest score up, and keep those that are misses.",
+            "order = np.argsort(scores). Then mask[order] is the mask in that same order.",
+            "    missed = is_anomaly & (...)\n    order = np.argsort(scores)\n    return order[...]",
+        ),
+    ),
+    "honest_f": Exercise(
+        answer=lambda val_normal, val_anomalies, test_normal, test_anomalies: _f_at_best_of(
+            (val_normal, val_anomalies), (test_normal, test_anomalies)
+        ),
+        cases=lambda rng: [
+            (x, y, x + shift, y[1:] + shift) for x, y in labelled_scores(rng) for shift in (1, -0.6)
+        ],
+        mistakes={
+            "You chose the threshold on the test scores. That flatters the result.": (
+                lambda a, b, c, d: _f_at_best_of((c, d), (c, d))
+            ),
+            "That is the F of the validation scores. Measure on the test scores.": (
+                lambda a, b, c, d: _f_at_best_of((a, b), (a, b))
+            ),
+            "Validation and test have changed places.": (
+                lambda a, b, c, d: _f_at_best_of((c, d), (a, b))
+            ),
+            "`.f` is an array, even for one threshold. Take its entry [0].": (
+                lambda a, b, c, d: [_f_at_best_of((a, b), (c, d))]
+            ),
+        },
+        hints=(
+            "Two sweeps: one chooses the threshold, the other measures only that threshold.",
+            "A sweep has .best_threshold and .f. A third input, a list, gives it your thresholds.",
+            "    threshold = sweep_thresholds(..., ...).best_threshold\n"
+            "    return sweep_thresholds(..., ..., [threshold]).f[0]",
+        ),
+    ),
+    "pca_error": Exercise(
+        answer=lambda normal, rows: _lost(normal, rows, normal.mean(axis=0)),
+        cases=normal_and_rows,
+        mistakes={
+            "The rows are not centred. Subtract the mean of `normal` first.": (
+                lambda x, rows: _lost(x, rows, 0)
+            ),
+            "You centred the rows on their own mean. Use the mean of `normal`.": (
+                lambda x, rows: _lost(x, rows, rows.mean(axis=0))
+            ),
+            "That is the direction with the least spread. The widest is the last column.": (
+                lambda x, rows: _lost(x, rows, x.mean(axis=0), 0)
+            ),
+            "Do not take the root: return the sum of the squares.": (
+                lambda x, rows: _lost(x, rows, x.mean(axis=0)) ** 0.5
+            ),
+        },
+        hints=(
+            "Centre the rows, encode them, decode them, and compare with the centred rows.",
+            "[:, -1:] keeps the last column as a table. Encode with @ it, decode with @ its .T.",
+            "    direction = np.linalg.eigh(np.cov(normal.T)).eigenvectors[:, -1:]\n"
+            "    centred = ...\n    rebuilt = centred @ ... @ ...\n    return (...).sum(axis=1)",
+        ),
+    ),
+}
