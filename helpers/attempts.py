@@ -42,7 +42,7 @@ def attempt(function: Function, case: tuple[Any, ...]) -> Attempt:
             if isinstance(item, CsvFile):
                 folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
                 path = Path(stack.enter_context(folder), "log.csv")
-                inputs[position] = str(path)
+                inputs[position] = path
                 if item.text is None:
                     to_write = path
                 else:

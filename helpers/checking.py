@@ -11,7 +11,7 @@ import numpy as np
 
 from helpers.attempts import Attempt, attempt, is_untouched
 from helpers.exercises import Exercise, Function, by_lesson, by_name
-from helpers.feedback import difference, explain_error, show
+from helpers.feedback import advise, difference, explain_error, show, show_input
 
 Status = Literal["passed", "failed", "not attempted"]
 MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○"}
@@ -91,8 +91,12 @@ def _judge(function: Function, exercise: Exercise, name: str) -> tuple[Any, ...]
         else:
             found = difference(yours.value, attempt(exercise.answer, case).value)
         if found:
-            cause = _known_mistake(exercise, cases, attempts) or _general_cause(attempts, number)
-            inputs = [f"Input {p} = {show(v)}" for p, v in zip(parameters, case, strict=True)]
+            cause = _known_mistake(exercise, cases, attempts) or (
+                advise(yours.error, parameters)
+                if yours.error
+                else _general_cause(case, attempts, number)
+            )
+            inputs = [f"Input {p} = {show_input(v)}" for p, v in zip(parameters, case, strict=True)]
             printed = yours.printed and f"Your code printed:\n{yours.printed[:600]}"
             return "failed", found[0], cause, found[1], *inputs, printed
     return "passed", f"correct on all {len(cases)} test inputs."
@@ -116,11 +120,18 @@ def _known_mistake(exercise: Exercise, cases: list[Any], attempts: list[Attempt]
     return ""
 
 
-def _general_cause(attempts: list[Attempt], cases_passed: int) -> str:
-    shown = {show(yours.value) for yours in attempts}
-    if len(shown) == 1 and not shown.pop().startswith("a "):
-        return "The result is the same for every input. Does your code use its own parameters?"
-    if cases_passed and attempts[cases_passed].changed_input is None:
+def _general_cause(case: tuple[Any, ...], attempts: list[Attempt], number: int) -> str:
+    """A likely cause that needs no knowledge of the exercise. Case `number` is the failed one."""
+    yours = attempts[number]
+    if yours.value is None or callable(yours.value) or yours.changed_input is not None:
+        return ""
+    if yours.value is ...:
+        return "A `...` is still in your code. Replace each one with your own code."
+    if any(isinstance(x, np.ndarray) and not difference(yours.value, x) for x in case):
+        return "The result is the input, unchanged. Do you return the array that you worked on?"
+    if len({show(each.value) for each in attempts}) == 1:
+        return "The result is the same for every test input. Does it depend on your inputs?"
+    if number:
         return "It is right for the first test input, but not for this one. What is different?"
     return ""
 

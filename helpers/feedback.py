@@ -9,18 +9,25 @@ from helpers.exercises import CsvFile, Function
 
 # Part of an error message: what it usually means for a beginner.
 ADVICE = {
-    "ellipsis": "A `...` is still in your code. Replace each one with your own code.",
-    "is not defined": "Check the spelling, and run the cells above, the imports included.",
+    "'ellipsis'": "A `...` is still in your code. Replace each one with your own code.",
     "could not be broadcast": "Two arrays do not fit together. Print the .shape of each.",
     "mismatch in its core dimension": "For a @ b, a needs as many columns as b has rows.",
     "truth value of an array": "`if`, `and` and `or` take one value. On arrays, use & and |.",
+    "AxisError": "That array is a single row of values. It has no second axis.",
+    "too many indices": "That array is a single row of values. It takes one position, not two.",
+    "not enough values to unpack": "There are more names left of = than values on the right.",
     "out of bounds": "Positions count from 0, so the last of n things is number n - 1.",
     "Cannot cast ufunc": "/= and -= cannot put decimals into whole numbers. Write x = x / y.",
-    "ufunc 'bitwise_": "In Python ^ is not a power: write x**2. Around & and |, use brackets.",
+    "'bitwise_xor'": "In Python ^ is not a power: write x**2.",
     "for ^": "In Python ^ is not a power: write x**2.",
+    "ufunc 'bitwise_": "Put each comparison in its own brackets: (a > b) & (c < d).",
     "converted to Python scalars": "That function takes one number. Use the np. version of it.",
-    "builtin_function_or_method": "A method needs round brackets: x.mean(), not x.mean.",
+    "builtin_function_or_method": "Round brackets are missing: x.mean(), not x.mean.",
     "is not callable": "Round brackets call a function. Is a * missing, or did you mean [ ]?",
+    "as a data type": "Several values need square brackets around them: np.array([a, b]).",
+    "stack() takes": "Put the arrays in one list: np.column_stack([a, b]).",
+    "UnitSpace.": "First make a space = UnitSpace.fit(normal). Then use space.d2(rows).",
+    "FileNotFoundError": "Use `path` just as it is given: no quotes, no folder, no ending.",
 }
 
 
@@ -37,6 +44,11 @@ def show(value: Any) -> str:
         return f"a {type(value).__name__}"
     text = np.array2string(array, separator=", ", threshold=40, formatter={"float_kind": _number})
     return f"\n{text}" if "\n" in text else text
+
+
+def show_input(value: Any) -> str:
+    """Like `show`, but an array is written so that it can be copied into a cell."""
+    return f"np.array({show(value)})" if isinstance(value, np.ndarray) else show(value)
 
 
 def _number(value: Any, digits: int = 5) -> str:
@@ -57,8 +69,8 @@ def _shape(array: np.ndarray) -> str:
     if array.ndim == 0:
         return "a single value"
     if array.ndim == 1:
-        return f"a flat array of {len(array)} value{'s' * (len(array) != 1)}"
-    return f"an array of shape {array.shape}"
+        return f"an array of {len(array)} value{'s' * (len(array) != 1)}"
+    return f"a table of shape {array.shape}"
 
 
 def difference(yours: Any, expected: Any) -> tuple[str, str] | None:
@@ -107,12 +119,18 @@ def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
         return "it gives nan or inf. Look for a division by 0, or a root or log of a negative."
     if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(1, 6)):
         return "nearly right, but the result is rounded. Keep all the digits."
-    ratios = got[abs(want) > 1e-9] / want[abs(want) > 1e-9]
-    if decimals and len(np.unique(want)) > 2 and ratios[0] and np.allclose(ratios, ratios[0]):
-        close = "close, but " if 0.8 < ratios[0] < 1.25 else ""
-        digits = 5 if abs(ratios[0] - 1) < 0.05 else 2
-        return f"{close}every value is {_number(ratios[0], digits)} times what it should be."
-    if decimals and np.array_equal(got, np.trunc(want)):
+    largest = np.nan_to_num(abs(want)).argmax()
+    ratio = got.flat[largest] / (want.flat[largest] or 1)
+    if (
+        decimals
+        and len(np.unique(want)) > 2
+        and ratio
+        and np.allclose(got, ratio * want, atol=1e-9)
+    ):
+        close = "close, but " if 0.8 < ratio < 1.25 else ""
+        digits = 2 if 0.05 < abs(ratio - 1) < 1 else 5
+        return f"{close}every value is {_number(ratio, digits)} times what it should be."
+    if decimals and want.size > 2 and got.any() and np.array_equal(got, np.trunc(want)):
         return "the decimals are cut off. An array of whole numbers cannot hold them."
     return "the value is wrong." if want.ndim == 0 else "the values are wrong."
 
@@ -120,8 +138,23 @@ def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
 def explain_error(error: BaseException, function: Function) -> tuple[str, str]:
     """The error, and the learner's own line that raised it."""
     text = str(error).strip().split("\n")[0][:200]
-    advice = next((words for part, words in ADVICE.items() if part in text), "")
     home = getattr(getattr(function, "__code__", None), "co_filename", None)
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == home]
     line = f"Your line {frames[-1].lineno}: {frames[-1].line}" if frames else ""
-    return f"it stops with {type(error).__name__}: {text}", f"{line}\n{advice}"
+    return f"it stops with {type(error).__name__}: {text}", line
+
+
+def advise(error: BaseException, inputs: list[str]) -> str:
+    """What usually lies behind an error."""
+    if not isinstance(error, NameError):
+        text = f"{type(error).__name__}: {error}"
+        return next((words for part, words in ADVICE.items() if part in text), "")
+    name = "log" if error.name == "ln" else error.name or ""
+    if name in ("np", "stats", "Path", "UnitSpace", "sweep_thresholds"):
+        return "Run the first code cell of this notebook: it has the imports."
+    if name == "pi" or isinstance(getattr(np, name, None), np.ufunc):
+        return f"That tool belongs to NumPy: write np.{name}."
+    return (
+        f"Your function knows its inputs ({', '.join(inputs)}) and what it has calculated so far. "
+        "Names from the lesson do not exist here. Check the spelling too."
+    )

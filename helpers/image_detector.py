@@ -27,7 +27,7 @@ class ImageDetector:
     ) -> "ImageDetector":
         """Learn from normal images: floats from 0 to 1, shape (n, 784)."""
         images = as_images(normal_images)
-        epochs = int(np.clip(30_000 / max(len(images), 1), 30, 200))  # few images need more passes
+        epochs = int(np.clip(30_000 / max(len(images), 1), 60, 200))  # few images need more passes
         return cls(VAE(LATENT_SIZE, seed=seed).fit(images, epochs, on_epoch=on_epoch))
 
     def difference(self, images: Any) -> np.ndarray:

@@ -19,6 +19,7 @@ def show_digits(rows: Mapping[str, Any]) -> None:
         strip = np.zeros((28, 280))
         for place, image in enumerate(images[:10]):
             strip[:, 28 * place : 28 * (place + 1)] = image.reshape(28, 28)
+            ax.add_patch(plt.Rectangle((28 * place, 0), 27, 27, fill=False, color="0.85"))
         ax.imshow(strip, **INK)
         ax.set_title(title if len(images) else f"{title}: none", loc="left", size=10, pad=2)
         ax.axis("off")
@@ -49,7 +50,11 @@ def autoencoder_diagram(image: np.ndarray) -> None:
         ax.imshow(image.reshape(28, 28), extent=(x - 1, x + 1, -1, 1), **INK)
         ax.add_patch(plt.Rectangle((x - 1, -1), 2, 2, fill=False, color=GREY))
         ax.text(x, -1.1, text, ha="center", va="top")
-    for x, height, text in ((2.4, 1.3, "hidden\n256"), (4, 0.3, "latent\n2"), (5.6, 1.3, "hidden\n256")):
+    for x, height, text in (
+        (2.4, 1.3, "hidden\n256"),
+        (4, 0.3, "latent\n2"),
+        (5.6, 1.3, "hidden\n256"),
+    ):
         ax.add_patch(plt.Rectangle((x - 0.2, -height / 2), 0.4, height, color=BLUE))
         ax.text(x, -1.1, text, ha="center", va="top")
     for x in (1.2, 2.8, 4.4, 6):
@@ -65,6 +70,6 @@ def latent_map(latent: np.ndarray, labels: np.ndarray, ax: Axes | None = None) -
     """Each image at its place in a two-dimensional latent space, drawn as its own digit."""
     ax = ax or plt.subplots(figsize=(6.5, 5))[1]
     for digit, colour in enumerate(plt.colormaps["tab10"](range(10))):
-        points = latent[labels == digit][:70]
+        points = latent[labels == digit][:50]
         ax.plot(*points.T, linestyle="", marker=f"${digit}$", color=colour, ms=6, mew=0.2)
     ax.set(xlabel="latent 0", ylabel="latent 1")

@@ -9,7 +9,7 @@ with mpl.rc_context():  # importing it registers the Japanese font, but also cha
     import matplotlib_fontja  # noqa: F401
 
 # These stay distinct with the common kinds of colour blindness.
-BLUE, RED, GREEN, PURPLE, GREY = "#0072B2", "#D55E00", "#009E73", "#9B4F96", "#777777"
+BLUE, RED, GREEN, PURPLE, GREY = "#0072B2", "#D7301F", "#009E73", "#9B4F96", "#777777"
 LIMIT_LINE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
 
 STYLE: Any = {

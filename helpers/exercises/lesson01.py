@@ -40,6 +40,12 @@ EXERCISES = {
                 lambda n, rate: np.linspace(0, n / rate, n)
             ),
             "These are the sample numbers. Turn them into seconds.": lambda n, rate: np.arange(n),
+            "You divided by 100, as the lesson did. Use `rate`.": lambda n, rate: (
+                np.arange(n) / 100
+            ),
+            "That is one number. Start from an array of all the sample numbers.": (
+                lambda n, rate: n / rate
+            ),
         },
         hints=(
             "At 10 samples per second, sample number 3 is taken at 3 / 10 seconds.",
@@ -64,6 +70,10 @@ EXERCISES = {
             "The amplitude is not used.": lambda t, a, f: sin(2 * pi * f * t),
             "Amplitude and frequency have changed places.": lambda t, a, f: f * sin(2 * pi * a * t),
             "3.14 is too rough. Use np.pi.": lambda t, a, f: a * sin(2 * 3.14 * f * t),
+            "np.sin does not take degrees. One full turn is 2π, not 360.": (
+                lambda t, a, f: a * sin(360 * f * t)
+            ),
+            "The frequency belongs inside np.sin.": lambda t, a, f: a * f * sin(2 * pi * t),
         },
         hints=(
             "The frequency changes what goes into the sine. The amplitude scales what comes out.",
@@ -85,6 +95,9 @@ EXERCISES = {
             "That is the mask. One step remains: count its True entries.": lambda x, c: x > c,
             "These are the values themselves. Say how many there are.": lambda x, c: x[x > c],
             "You compared with 0. Compare with `limit`.": lambda x, limit: np.sum(x > 0),
+            "Only the first value is counted. Is `return` inside the loop? Move it to the left.": (
+                lambda x, limit: int(x[0] > limit)
+            ),
         },
         hints=(
             "Ask the question of every value at once, then count the yes answers.",
@@ -147,6 +160,8 @@ EXERCISES = {
             ),
             "You took the root before the mean. The root comes last.": lambda x: abs(x).mean(),
             "That is the standard deviation, which first subtracts the mean. RMS does not.": np.std,
+            "x * 2 doubles. To square, write x**2.": lambda x: np.sqrt(np.mean(x * 2)),
+            "** 1 / 2 divides by 2. For a root, use np.sqrt.": lambda x: np.mean(x**2) / 2,
         },
         hints=(
             "Read the name backwards: square, then mean, then root.",
@@ -170,6 +185,7 @@ EXERCISES = {
             "The last value is compared with the first. They are not neighbours.": (
                 lambda x: np.sum((np.roll(x, 1) <= 0) & (x > 0))
             ),
+            "A mask's length counts its False entries too. Sum it instead.": lambda x: len(x) - 1,
         },
         hints=(
             "Make two arrays of equal length: each value, and the value that follows it.",

@@ -8,31 +8,34 @@ import numpy as np
 from helpers.exercises import CsvFile, Exercise
 
 LOGS = (
-    CsvFile("time,temperature\n0,20.5\n1,21.0\n2,23.0\n"),
-    CsvFile("force,time,oil temperature\n5,10,61\n7,20,64\n6,30,60\n9,40,67\n"),
-    CsvFile("time,flow rate,flow,level\n0,1.5,-2.25,7\n5,2.5,-1.75,9\n"),
+    CsvFile("Press 1\ntime,temperature\n0,20.5\n1,21.0\n2,23.0\n"),
+    CsvFile(
+        "Press 2, night shift\nforce,time,oil temperature\n5,10,61\n7,20,64\n6,30,60\n9,40,67\n"
+    ),
+    CsvFile("Press 1\ntime,flow rate,flow,level\n0,1.5,-2.25,7\n5,2.5,-1.75,9\n"),
 )
 BROKEN_LOGS = (
-    CsvFile("time,temperature\n0,20.0\n1,-999\n2,23.0\n"),
-    CsvFile("time,outside,flow\n0,-5.5,3\n1,-999,4\n2,0,-999\n3,2.5,8\n4,-1.5,7\n"),
+    CsvFile("Press 1\ntime,temperature\n0,20.0\n1,-999\n2,23.0\n"),
+    CsvFile("Press 1\ntime,outside,flow\n0,-5.5,3\n1,-999,4\n2,0,-999\n3,2.5,8\n4,-1.5,7\n"),
 )
 
 
-def _load(path: str, skip: int = 1) -> np.ndarray:
+def _load(path: Path, skip: int = 2) -> np.ndarray:
     return np.loadtxt(path, delimiter=",", skiprows=skip)
 
 
-def _header(path: str) -> str:
-    return Path(path).read_text(encoding="utf-8").splitlines()[0]
+def _header(path: Path) -> str:
+    return path.read_text(encoding="utf-8").splitlines()[1]
 
 
-def _column(path: str, name: str, shift: int = 0) -> np.ndarray:
+def _column(path: Path, name: str, shift: int = 0) -> np.ndarray:
     return _load(path)[:, _header(path).split(",").index(name) + shift]
 
 
-def _save(path: str, times: Any, values: Any, **changes: Any) -> None:
+def _save(path: Path, values: Any, seconds: float, **changes: Any) -> None:
+    table = np.column_stack([np.arange(len(values)) * seconds, values])
     options: Any = {"delimiter": ",", "header": "time,value", "comments": ""} | changes
-    np.savetxt(path, options.pop("table", np.column_stack([times, values])), **options)
+    np.savetxt(path, table.T if options.pop("turned", False) else table, **options)
 
 
 def _mean_where(values: np.ndarray, keep: Any) -> Any:
@@ -44,17 +47,21 @@ EXERCISES = {
         answer=lambda path: _load(path),
         cases=lambda rng: [(log,) for log in LOGS],
         mistakes={
-            "NumPy tried to read the header as numbers. Skip that line.": lambda p: _load(p, 0),
+            "NumPy tried to read the title as numbers. Skip the lines that are text.": (
+                lambda path: _load(path, 0),
+                lambda path: np.loadtxt(path),
+            ),
+            "You skip one line, as the lesson did. This logger writes two lines of text.": (
+                lambda path: _load(path, 1),
+                lambda path: np.loadtxt(path, skiprows=1),
+            ),
             "NumPy expects spaces between values. Tell it that this file uses commas.": (
-                lambda path: np.loadtxt(path, skiprows=1)
+                lambda path: np.loadtxt(path, skiprows=2)
             ),
-            "Tell NumPy two things: commas separate the values, and there is a header.": (
-                lambda path: np.loadtxt(path)
-            ),
-            "The first row of numbers is lost. Skip only the header.": lambda p: _load(p, 2),
+            "The first row of numbers is lost. Skip only the text.": lambda path: _load(path, 3),
         },
         hints=(
-            "The first line is not numbers, and the values are separated by commas.",
+            "Count the lines that are not numbers. The values are separated by commas.",
             "np.loadtxt has the options delimiter= and skiprows=. Write path without quotes.",
             "    return np.loadtxt(path, delimiter=..., skiprows=...)",
         ),
@@ -92,12 +99,15 @@ EXERCISES = {
             '.split() with empty brackets cuts at spaces. Give it ",".': (
                 lambda path: _header(path).split()
             ),
+            "That is the title. The names are on the next line.": (
+                lambda path: path.read_text(encoding="utf-8").splitlines()[0].split(",")
+            ),
         },
         hints=(
-            "Read the file as text, take its first line, and cut that line at each comma.",
+            "Read the file as text, take its second line, and cut that line at each comma.",
             'text.splitlines() gives a list of lines, and line.split(",") a list of pieces.',
-            '    text = Path(path).read_text(encoding="utf-8")\n'
-            "    first_line = text.splitlines()[...]\n    return ...",
+            '    text = path.read_text(encoding="utf-8")\n'
+            "    header = text.splitlines()[...]\n    return ...",
         ),
     ),
     "column_by_name": Exercise(
@@ -114,6 +124,9 @@ EXERCISES = {
             "A NumPy array knows positions, not names. Look up the position first.": (
                 lambda path, name: _load(path)[:, name]
             ),
+            "On a text, .index() counts letters. Split the header into a list first.": (
+                lambda path, name: _load(path)[:, _header(path).index(name)]
+            ),
         },
         hints=(
             "The place of the name in the header is the number of the column.",
@@ -122,10 +135,10 @@ EXERCISES = {
         ),
     ),
     "save_log": Exercise(
-        answer=lambda path, times, values: _save(path, times, values),
+        answer=lambda path, values, seconds: _save(path, values, seconds),
         cases=lambda rng: [
-            (CsvFile(), np.arange(3), np.array([20.5, 21.25, 23.0])),
-            (CsvFile(), np.arange(5) / 2, np.array([3, -1, 4, 1, -5])),
+            (CsvFile(), np.array([20.5, 21.25, 23.0]), 10),
+            (CsvFile(), np.array([3, -1, 4, 1, -5]), 0.5),
         ],
         mistakes={
             'NumPy put "# " before the header. Turn that off with comments="".': (
@@ -136,17 +149,23 @@ EXERCISES = {
                 lambda *inputs: _save(*inputs, delimiter=" ")
             ),
             "The times went into one row and the values into another. They must be columns.": (
-                lambda path, t, v: _save(path, t, v, table=[t, v])
+                lambda *inputs: _save(*inputs, turned=True)
             ),
             "Decimals are lost. Leave fmt= out, or allow at least two decimals.": (
                 lambda *inputs: _save(*inputs, fmt="%.1f"),
                 lambda *inputs: _save(*inputs, fmt="%d"),
             ),
+            "The time column holds 0, 1, 2. Multiply by the seconds between samples.": (
+                lambda path, values, seconds: _save(path, values, 1)
+            ),
+            "You divided by `seconds`. It is the time between samples, so multiply.": (
+                lambda path, values, seconds: _save(path, values, 1 / seconds)
+            ),
         },
         hints=(
-            "First put the two arrays side by side as one table. Then save that table.",
+            "Make the times, put them beside the values as one table, and save that table.",
             "np.column_stack([a, b]), then np.savetxt with delimiter=, header= and comments=.",
-            "    table = np.column_stack(...)\n"
+            "    times = np.arange(len(values)) * ...\n    table = np.column_stack(...)\n"
             '    np.savetxt(path, table, delimiter=..., header=..., comments="")',
         ),
     ),
@@ -164,6 +183,12 @@ EXERCISES = {
             ),
             "You dropped good readings because another column had -999 in that row.": (
                 lambda path, j: _load(path)[(_load(path) != -999).all(axis=1), j].mean()
+            ),
+            "That is the mean of the mask. Use the mask to pick the values.": (
+                lambda path, j: (_load(path)[:, j] != -999).mean()
+            ),
+            "You used the whole table. Pick the one column first.": (
+                lambda path, j: _mean_where(_load(path), lambda v: v != -999)
             ),
         },
         hints=(

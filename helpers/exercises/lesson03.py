@@ -52,6 +52,10 @@ def _r(x: Any) -> Any:
     return np.corrcoef(x.T)
 
 
+def _with(x: Any, y: Any) -> Any:
+    return np.corrcoef(x.T, y)[-1, :-1]
+
+
 def _d2(z: Any, matrix: Any) -> Any:
     return np.sum(z @ matrix * z, axis=-1) / len(matrix)
 
@@ -72,6 +76,15 @@ EXERCISES = {
             ),
             REFIT: lambda x, rows: norm(rows - rows.mean(axis=0), axis=1),
             NO_AXIS: lambda x, rows: norm(rows - x.mean(), axis=1),
+            "You use only two columns. A table can have any number.": (
+                lambda x, rows: norm((rows - x.mean(axis=0))[:, :2], axis=1)
+            ),
+            "Subtract the mean of `normal`, not the whole table.": (
+                lambda x, rows: norm(rows - x, axis=1)
+            ),
+            "Square each difference first, then add them up.": (
+                lambda x, rows: abs((rows - x.mean(axis=0)).sum(axis=1))
+            ),
         },
         hints=(
             "Subtract the centre from each row. Then Pythagoras: square, add up, take the root.",
@@ -130,33 +143,34 @@ EXERCISES = {
             "    mean = ...\n    std = ...\n    return (rows - mean) / std",
         ),
     ),
-    "correlation_matrix": Exercise(
-        answer=lambda x: _r(x),
-        cases=_tables,
+    "correlations_with": Exercise(
+        answer=lambda x, quality: _with(x, quality),
+        cases=lambda rng: [(x, x[:, 0] ** 2 % 7 + x[:, 1]) for (x,) in _tables(rng)],
         mistakes={
-            "You compared rows with rows. R compares columns, so the .T belongs elsewhere.": (
-                np.corrcoef
-            ),
-            "That is the covariance: the columns were not divided by their standard deviation.": (
-                lambda x: np.cov(x.T),
-                lambda x: np.cov(x.T, ddof=0),
-            ),
             "These are sums of products. A correlation is their mean: divide by n.": (
-                lambda x: _r(x) * len(x)
+                lambda x, y: _with(x, y) * len(x)
             ),
-            "n and n − 1 are mixed, so the diagonal is not 1. Divide by n everywhere.": (
-                lambda x: _r(x) * len(x) / (len(x) - 1),
-                lambda x: _r(x) / len(x) * (len(x) - 1),
+            "`quality` must be standardised too.": lambda x, y: _with(x, y) * y.std(),
+            "You multiplied the raw values. Standardise both first.": lambda x, y: y @ x / len(x),
+            "n and n − 1 are mixed. Divide by n everywhere.": (
+                lambda x, y: _with(x, y) * len(x) / (len(x) - 1),
+                lambda x, y: _with(x, y) / len(x) * (len(x) - 1),
             ),
             "You divided by the number of columns. Divide by n, the number of rows.": (
-                lambda x: _r(x) * len(x) / x.shape[1]
+                lambda x, y: _with(x, y) * len(x) / x.shape[1]
             ),
-            "You multiplied the raw values. Standardise them first.": lambda x: x.T @ x / len(x),
+            "That is R, each column with each column. Compare each column with `quality`.": (
+                lambda x, y: _r(x)
+            ),
+            "* cannot pair a table with one value per row. Use @, or loop over the columns.": (
+                lambda x, y: x * y,
+                lambda x, y: y * x,
+            ),
         },
         hints=(
-            "R[a, b] is the mean of (column a of z) times (column b of z).",
-            "With z of shape (n, k), z.T @ z has shape (k, k) and holds all the sums of products.",
-            "    z = standardize(x)\n    return ... @ ... / ...",
+            "A correlation is the mean, over the rows, of one z times the other z.",
+            "Your standardize works on `quality` too. (k, n) @ (n values) gives k sums.",
+            "    z = standardize(x)\n    z_quality = ...\n    return ... @ z_quality / ...",
         ),
     ),
     "d2_of_row": Exercise(
@@ -169,7 +183,8 @@ EXERCISES = {
             ONE_OVER: lambda z, r: _d2(z, 1 / r),
             ROOT: lambda z, r: _d2(z, inv(r)) ** 0.5,
             "* multiplies value by value. Multiplying and adding up is written @.": (
-                lambda z, r: z * inv(r) * z / len(z)
+                lambda z, r: z * inv(r) * z / len(z),
+                lambda z, r: np.sum(z * inv(r) * z) / len(z),
             ),
         },
         hints=(
@@ -212,11 +227,21 @@ EXERCISES = {
             ),
             NO_AXIS: lambda x, rows: _d2((rows - x.mean()) / x.std(), inv(_r(x))),
             WRONG_AXIS: lambda x, rows: rows - x.mean(axis=1),
+            "R is made from the z of the new rows. It must come from `normal`.": (
+                lambda x, rows: _d2(z := z_scores(x, rows), inv(z.T @ z / len(x))),
+                lambda x, rows: _d2(z := z_scores(x, rows), inv(z.T @ z / len(rows))),
+            ),
+            "np.corrcoef compares rows. To compare the columns, give it normal.T.": (
+                lambda x, rows: _d2(z_scores(x, rows), inv(np.corrcoef(x)))
+            ),
+            "In R, you divided by the number of new rows. n is the number of normal rows.": (
+                lambda x, rows: true_d2(x, rows) * len(rows) / len(x)
+            ),
         },
         hints=(
             "Mean, std and R come from `normal`. Then each of `rows` gets its z and its D².",
-            "Your standardize_like, correlation_matrix and d2_of_row are the three steps.",
-            "    R = correlation_matrix(...)\n    result = []\n"
+            "np.corrcoef for R, then your standardize_like and d2_of_row, are the three steps.",
+            "    R = np.corrcoef(...)\n    result = []\n"
             "    for z in standardize_like(..., ...):\n        result.append(...)\n"
             "    return np.array(result)",
         ),
@@ -237,6 +262,12 @@ EXERCISES = {
             ),
             "That is the row itself. Return its position.": (
                 lambda x, rows: rows[true_d2(x, rows).argmax()]
+            ),
+            "That finds the largest raw value. Score the rows with D² first.": (
+                lambda x, rows: rows.argmax()
+            ),
+            "You ranked by the z values alone. Use D², which also needs R⁻¹.": (
+                lambda x, rows: norm(z_scores(x, rows), axis=1).argmax()
             ),
         },
         hints=(

@@ -46,22 +46,23 @@ def _room(z1: float, rho: float, limit: float) -> float:
 
 
 EXERCISES = {
-    "d2_limit": Exercise(
-        answer=lambda p: -log(1 - p),
-        cases=lambda rng: [(0.95,), (0.99,), (0.5,)],
+    "limit_for": Exercise(
+        answer=lambda one_in: log(one_in),
+        cases=lambda rng: [(20,), (1000,), (2,)],
         mistakes={
             "That is the plain distance, like 2.448. A limit on D² is its square, divided by 2.": (
-                lambda p: np.sqrt(-2 * log(1 - p))
+                lambda n: np.sqrt(2 * log(n))
             ),
-            "That is the limit on 2·D². D² is already divided by k = 2.": lambda p: -2 * log(1 - p),
-            "The logarithm needs the share outside the ellipse, 1 − p.": lambda p: -log(p),
-            "The minus sign is missing.": lambda p: log(1 - p),
-            "ln is the natural logarithm: np.log, not np.log10.": lambda p: -np.log10(1 - p),
+            "That is the limit on 2·D². D² is already divided by k = 2.": lambda n: 2 * log(n),
+            "1 / one_in is the share outside. p is the share inside.": lambda n: -log(1 - 1 / n),
+            "one_in is not p. First turn it into a share.": lambda n: -log(1 - n),
+            "The sign is wrong. A limit on D² is positive.": lambda n: -log(n),
+            "ln is the natural logarithm: np.log, not np.log10.": np.log10,
         },
         hints=(
-            "The share of normal rows above a limit is exp(−limit). It must equal 1 − p.",
-            "np.log is the natural logarithm, ln.",
-            "    return -np.log(...)",
+            "One row in 20 is a share of 1 / 20 outside the ellipse. That share is 1 − p.",
+            "The limit is −ln(1 − p), and np.log is ln.",
+            "    outside = ...\n    return -np.log(...)",
         ),
     ),
     "share_inside": Exercise(
@@ -75,6 +76,8 @@ EXERCISES = {
             "That is a percentage. Return a share between 0 and 1.": (
                 lambda d: 100 * (1 - exp(-(d**2) / 2))
             ),
+            "That is D². One step remains: turn it into a share.": lambda d: d**2 / 2,
+            "The minus sign inside np.exp is missing.": lambda d: 1 - exp(d**2 / 2),
         },
         hints=(
             "Two steps: turn the plain distance into D², then D² into a share.",
@@ -103,10 +106,13 @@ EXERCISES = {
                 lambda x, rows, p: true_d2(x, rows)
             ),
             REFIT: lambda x, rows, p: _outside(rows, rows, p),
+            "These are the anomalous rows. Return the mask itself.": (
+                lambda x, rows, p: rows[_outside(x, rows, p)]
+            ),
         },
         hints=(
             "Fit on the normal rows, score the new rows, compare with the limit for p.",
-            "UnitSpace.fit(...) makes a space, and its .d2(...) scores rows. Reuse d2_limit.",
+            "UnitSpace.fit(...) makes a space, and its .d2(...) scores rows.",
             "    space = UnitSpace.fit(...)\n    return space.d2(...) > ...",
         ),
     ),
@@ -133,6 +139,15 @@ EXERCISES = {
             "Each point must be a row. Use np.column_stack, or add .T.": (
                 lambda x, p, t: _in_units(x, _curve(x, p, t)).T
             ),
+            "Multiply by std first, then add the mean.": (
+                lambda x, p, t: (_curve(x, p, t) + x.mean(axis=0)) * x.std(axis=0)
+            ),
+            "theta is in radians already. Do not convert it.": (
+                lambda x, p, t: _in_units(x, _curve(x, p, np.radians(t)))
+            ),
+            "np.corrcoef compares rows. To compare the columns, give it normal.T.": (
+                lambda x, p, t: _in_units(x, _curve(x.T, p, t))
+            ),
         },
         hints=(
             "Find r for each angle, make standardised points from it, then undo the standardising.",
@@ -146,7 +161,7 @@ EXERCISES = {
         cases=_judged,
         mistakes={
             "These are all the anomalies. Keep those whose variables each look normal.": _outside,
-            "Both variables must look normal: .all, not .any.": (
+            "You accept a row when one z is within ±2. Both must be.": (
                 lambda x, rows, p: _outside(x, rows, p) & _calm(x, rows).any(axis=1)
             ),
             "A z of −3 does not look normal either. Compare np.abs(z) with 2.": (
@@ -155,7 +170,7 @@ EXERCISES = {
             "Both conditions must hold: &, not |.": (
                 lambda x, rows, p: _outside(x, rows, p) | _calm(x, rows).all(axis=1)
             ),
-            "Without axis=1, .all() gives one answer for the whole table.": (
+            "No row is ever flagged. Do you test z, not raw values? Does .all have axis=1?": (
                 lambda x, rows, p: _outside(x, rows, p) & _calm(x, rows).all()
             ),
         },
@@ -184,6 +199,12 @@ EXERCISES = {
             ),
             "Return the lower end first.": (
                 lambda z1, rho, limit: _band(rho * z1, -_room(z1, rho, limit))
+            ),
+            "1 − ρ² divides in the formula, so on the other side it multiplies.": (
+                lambda z1, rho, limit: _band(rho * z1, _room(z1, rho, limit) / (1 - rho**2))
+            ),
+            "The middle has the wrong sign. z2 − ρ·z1 is 0 when z2 = +ρ·z1.": (
+                lambda z1, rho, limit: _band(-rho * z1, _room(z1, rho, limit))
             ),
         },
         hints=(

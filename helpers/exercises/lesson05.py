@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.exercises import Exercise
-from helpers.thresholds import calibrated_limit, sweep_thresholds
+from helpers.thresholds import sweep_thresholds
 
 EQUAL = "A score equal to the threshold is no alarm. Use >, not >=."
 
@@ -18,10 +18,12 @@ def labelled_scores(rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarr
     ]
 
 
-def _f_quantile(share: float, a: int, b: int) -> float:
-    from scipy.special import fdtri
+def _rows_needed(k: int, rate: float, factor: float, divide_by: int) -> int:
+    from scipy.special import chdtri, fdtri
 
-    return fdtri(a, b, share)
+    n = np.arange(k + 1, 5000)
+    exact = (n + 1) / (n - k) * fdtri(k, n - k, 1 - rate)
+    return n[np.argmax(exact <= factor * chdtri(k, rate) / divide_by)]
 
 
 def _precision_recall(normal: Any, anomalies: Any, threshold: float) -> tuple[float, float]:
@@ -34,14 +36,14 @@ def _costs(normal: Any, anomalies: Any, grid: Any, miss: float, false_alarm: flo
     return false_alarm * false_alarms + miss * (anomalies <= grid[:, None]).sum(axis=1)
 
 
-def _nth_smallest(scores: Any, rank: Any) -> Any:
-    return np.sort(scores)[int(rank) - 1]
-
-
 EXERCISES = {
     "alarms_per_day": Exercise(
-        answer=lambda normal_scores, limit, minutes: (normal_scores > limit).mean() * 1440 / minutes,
-        cases=lambda rng: [(x, c, m) for x, _ in labelled_scores(rng) for c, m in ((2, 60), (1, 7))],
+        answer=lambda normal_scores, limit, minutes: (
+            (normal_scores > limit).mean() * 1440 / minutes
+        ),
+        cases=lambda rng: [
+            (x, c, m) for x, _ in labelled_scores(rng) for c, m in ((2, 60), (1, 7))
+        ],
         mistakes={
             EQUAL: lambda x, limit, minutes: (x >= limit).mean() * 1440 / minutes,
             "That is the false-alarm rate. Multiply by the number of rows in a day.": (
@@ -60,55 +62,55 @@ EXERCISES = {
             "    rate = np.mean(...)\n    rows_per_day = ...\n    return rate * rows_per_day",
         ),
     ),
-    "new_row_limit": Exercise(
-        answer=lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(1 - rate, k, n - k),
-        cases=lambda rng: [(30, 10, 0.05), (100, 2, 0.01), (25, 8, 0.001)],
+    "rows_needed": Exercise(
+        answer=lambda k, rate, factor: _rows_needed(k, rate, factor, k),
+        cases=lambda rng: [(10, 0.05, 1.2), (2, 0.01, 1.5), (33, 0.01, 1.25)],
         mistakes={
+            "One too many. Return the first n that is good enough, before you add 1 again.": (
+                lambda k, rate, factor: _rows_needed(k, rate, factor, k) + 1
+            ),
+            "One too few. That is the last n that is not good enough.": (
+                lambda k, rate, factor: _rows_needed(k, rate, factor, k) - 1
+            ),
             ".ppf wants the share below the limit: 1 − rate.": (
-                lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(rate, k, n - k)
+                lambda k, rate, factor: _rows_needed(k, 1 - rate, factor, k)
             ),
-            "The two numbers of the F distribution are swapped: k first, then n − k.": (
-                lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(1 - rate, n - k, k)
+            "The χ² value must be divided by k to be a limit on D².": (
+                lambda k, rate, factor: _rows_needed(k, rate, factor, 1)
             ),
-            "The factor (n + 1) / (n − k) is missing.": (
-                lambda n, k, rate: _f_quantile(1 - rate, k, n - k)
-            ),
-            "This formula is already a limit on D². Do not divide by k again.": (
-                lambda n, k, rate: (n + 1) / (n - k) * _f_quantile(1 - rate, k, n - k) / k
+            "That is the first n you tried. Is the comparison the right way round?": (
+                lambda k, rate, factor: k + 1
             ),
         },
         hints=(
-            "Take the value that 1 − rate of the F distribution is below, and scale it.",
-            "stats.f.ppf(share_below, k, n - k). Put brackets around n + 1 and n - k.",
-            "    return (...) / (...) * stats.f.ppf(..., ..., ...)",
+            "Try n = k + 1, k + 2, and so on. Stop at the first whose limit is low enough.",
+            "range(k + 1, 5000) counts for you, and `return` inside an `if` ends the loop.",
+            "    goal = factor * stats.chi2.ppf(1 - rate, k) / k\n"
+            "    for n in range(k + 1, 5000):\n        exact = ...\n"
+            "        if ...:\n            return n",
         ),
     ),
-    "held_out_limit": Exercise(
-        answer=lambda scores, rate: calibrated_limit(scores, rate),
-        cases=lambda rng: [
-            (np.array([5, 1, 8, 3, 9, 2, 7, 4]), 0.25),
-            (rng.permutation(15) / 4, 0.125),
-            (rng.gamma(4, 0.3, 130).round(3), 0.05),
-        ],
+    "rarity": Exercise(
+        answer=lambda held_out, score: (np.sum(held_out >= score) + 1) / (len(held_out) + 1),
+        cases=lambda rng: [(x, score) for x, _ in labelled_scores(rng) for score in (1.7, 2, 99)],
         mistakes={
-            "One too far: the 1st smallest value is at position 0.": (
-                lambda x, rate: _nth_smallest(x, np.ceil((len(x) + 1) * (1 - rate)) + 1)
+            "The new row is one of the group too. Add 1 to both counts.": (
+                lambda x, score: np.mean(x >= score),
+                lambda x, score: np.sum(x >= score) / (len(x) + 1),
+                lambda x, score: (np.sum(x >= score) + 1) / len(x),
             ),
-            "You used m. The rule uses m + 1, which counts the future row too.": (
-                lambda x, rate: _nth_smallest(x, np.ceil(len(x) * (1 - rate)))
+            "An equal score is 'at least as high'. Here you need >=.": (
+                lambda x, score: (np.sum(x > score) + 1) / (len(x) + 1)
             ),
-            "You rounded the rank down. Round it up.": (
-                lambda x, rate: _nth_smallest(x, (len(x) + 1) * (1 - rate))
+            "You counted the lower scores. Count those that are at least as high.": (
+                lambda x, score: (np.sum(x <= score) + 1) / (len(x) + 1),
+                lambda x, score: (np.sum(x < score) + 1) / (len(x) + 1),
             ),
-            "np.quantile picks a point between two scores, a little too low. Use the rank rule.": (
-                lambda x, rate: np.quantile(x, 1 - rate)
-            ),
-            "Sort the scores first.": lambda x, rate: x[int(np.ceil((len(x) + 1) * (1 - rate))) - 1],
         },
         hints=(
-            "Work out the rank, sort the scores, and pick the one with that rank.",
-            "np.ceil rounds up, int() makes a whole number, and np.sort gives a sorted copy.",
-            "    rank = int(np.ceil(...))\n    return np.sort(scores)[...]",
+            "The group has m + 1 scores. The new one is always at least as high as itself.",
+            "Sum a mask to count the held-out scores that are >= the new one.",
+            "    as_high = np.sum(...) + 1\n    return as_high / (...)",
         ),
     ),
     "precision_recall": Exercise(

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import exp
 
 from helpers.exercises import Exercise
-from helpers.vae import relu
+from helpers.vae import relu, sigmoid
 
 
 def _clouds(rng: np.random.Generator) -> list[tuple[Any, ...]]:
@@ -15,8 +15,8 @@ def _clouds(rng: np.random.Generator) -> list[tuple[Any, ...]]:
 
 
 def _layers(rng: np.random.Generator) -> list[tuple[Any, ...]]:
-    first = (np.array([[1, 2]]), np.array([[1, 0, -1], [2, 1, -1]]), np.array([0, -1, 1]))
-    return [first, tuple(rng.normal(size=shape).round(1) for shape in ((5, 4), (4, 2), 2))]
+    sizes = [((1, 2), (2, 3), 3, (3, 2), 2), ((5, 4), (4, 3), 3, (3, 6), 6)]
+    return [tuple(rng.normal(size=shape).round(1) for shape in shapes) for shapes in sizes]
 
 
 def _kl(mean: Any, log_variance: Any, variance: Any) -> Any:
@@ -65,25 +65,41 @@ EXERCISES = {
             "    rows = pictures.reshape(len(pictures), ...)\n    return ...",
         ),
     ),
-    "hidden_layer": Exercise(
-        answer=lambda inputs, weights, bias: relu(inputs @ weights + bias),
+    "tiny_decoder": Exercise(
+        answer=lambda latent, w1, b1, w2, b2: sigmoid(relu(latent @ w1 + b1) @ w2 + b2),
         cases=_layers,
         mistakes={
-            "ReLU is missing: negative results must become 0.": lambda x, w, b: x @ w + b,
-            "The bias is missing.": lambda x, w, b: relu(x @ w),
-            "Add the bias before ReLU, not after it.": lambda x, w, b: relu(x @ w) + b,
-            "* multiplies value by value. A layer multiplies and adds up: @.": lambda x, w, b: x * w,
-            "The inputs come first: (n, inputs) @ (inputs, outputs).": lambda x, w, b: w @ x,
+            "ReLU is missing after the first layer.": (
+                lambda x, w1, b1, w2, b2: sigmoid((x @ w1 + b1) @ w2 + b2)
+            ),
+            "The sigmoid is missing after the second layer.": (
+                lambda x, w1, b1, w2, b2: relu(x @ w1 + b1) @ w2 + b2
+            ),
+            "The second layer gets only the sigmoid, with no ReLU.": (
+                lambda x, w1, b1, w2, b2: sigmoid(relu(relu(x @ w1 + b1) @ w2 + b2))
+            ),
+            "Add each bias before the bend, not after it.": (
+                lambda x, w1, b1, w2, b2: sigmoid((relu(x @ w1) + b1) @ w2) + b2,
+                lambda x, w1, b1, w2, b2: sigmoid((relu(x @ w1) + b1) @ w2 + b2),
+            ),
+            "The minus sign in the sigmoid is missing.": (
+                lambda x, w1, b1, w2, b2: 1 - sigmoid(relu(x @ w1 + b1) @ w2 + b2)
+            ),
+            "* multiplies value by value. A layer multiplies and adds up: @.": (
+                lambda x, w1, b1, w2, b2: x * w1
+            ),
         },
         hints=(
-            "Multiply and add up, add the bias, then turn negative values into 0.",
-            "@ for the first step. np.maximum(values, 0) for the last; np.max is something else.",
-            "    sums = ... @ ... + ...\n    return np.maximum(...)",
+            "Layer, ReLU, layer, sigmoid. What comes out of each step goes into the next.",
+            "ReLU is np.maximum(x, 0); np.max is something else. Sigmoid is 1 / (1 + np.exp(-x)).",
+            "    hidden = np.maximum(... @ ... + ..., 0)\n    out = ...\n    return 1 / (...)",
         ),
     ),
     "noise_behind": Exercise(
         answer=lambda latent, mean, log_variance: (latent - mean) / exp(log_variance / 2),
-        cases=lambda rng: [(mean + rng.integers(1, 4, mean.shape), mean, v) for mean, v in _clouds(rng)],
+        cases=lambda rng: [
+            (mean + rng.integers(1, 4, mean.shape), mean, v) for mean, v in _clouds(rng)
+        ],
         mistakes={
             "exp(log_variance) is the variance. The spread is its root: halve the log first.": (
                 lambda x, mean, v: (x - mean) / exp(v)

@@ -10,6 +10,20 @@ from helpers.exercises.lesson05 import labelled_scores
 from helpers.thresholds import sweep_thresholds
 
 
+def _digit_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    cases = []
+    for normal, hard, common in ((1, 7, 4), (4, 9, 0), (8, 2, 5)):
+        labels = np.r_[0:10, 0:10, [common] * 4]
+        scores = np.where(labels == normal, 1, rng.integers(5, 9, 24))
+        scores[[hard, 22, 23]] = 2  # one miss in two, and two misses in six
+        cases.append((scores, labels, normal, 3))
+    return cases
+
+
+def _most(measure: Any, mask: Any, labels: Any, skip: int) -> Any:
+    return np.argmax([measure(mask[labels == digit]) * (digit != skip) for digit in range(10)])
+
+
 def _image_pairs(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     first = np.array([[1, 1, 0], [0, 0, 0]]), np.array([[1, 0.5, 0.5], [0, 0.5, 1]])
     return [first, (rng.random((4, 9)).round(1), rng.random((4, 9)).round(1))]
@@ -21,7 +35,11 @@ def _error(images: Any, rebuilt: Any) -> Any:
 
 def _miss_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     scores, truth = np.array([0.5, 2, 1, 6, 1.5]), np.array([False, True, True, True, False])
-    return [(scores, truth, 3), (scores, truth, 2), (rng.permutation(20) / 4, rng.random(20) < 0.5, 3)]
+    return [
+        (scores, truth, 3),
+        (scores, truth, 2),
+        (rng.permutation(20) / 4, rng.random(20) < 0.5, 3),
+    ]
 
 
 def _f_at_best_of(choose: tuple[Any, Any], judge: tuple[Any, Any]) -> float:
@@ -34,21 +52,28 @@ def _lost(normal: Any, rows: Any, mean: Any, column: int = -1) -> Any:
 
 
 EXERCISES = {
-    "d2_from_plain": Exercise(
-        answer=lambda distance, k: distance**2 / k,
-        cases=lambda rng: [(4, 8), (17.5, 64), (np.array([3.0, 9.5]), 32)],
+    "hardest_digit": Exercise(
+        answer=lambda scores, labels, normal_digit, threshold: _most(
+            np.mean, scores <= threshold, labels, normal_digit
+        ),
+        cases=_digit_cases,
         mistakes={
-            "You squared the distance, but did not divide by k.": lambda d, k: d**2,
-            "You divided by k, but did not square the distance.": lambda d, k: d / k,
-            "Square first, then divide. k is not squared.": lambda d, k: (d / k) ** 2,
-            "That is the other direction, from D² to the plain distance.": (
-                lambda d, k: np.sqrt(k * d)
+            "That is the normal digit. Its low scores are right, so leave it out.": (
+                lambda x, labels, normal, t: _most(np.mean, x <= t, labels, -1),
+                lambda x, labels, normal, t: normal,
+            ),
+            "You compared numbers of misses. Compare shares: the groups differ in size.": (
+                lambda x, labels, normal, t: _most(np.sum, x <= t, labels, normal)
+            ),
+            "That digit is found most often. A miss is a score at or below the threshold.": (
+                lambda x, labels, normal, t: _most(np.mean, x > t, labels, normal)
             ),
         },
         hints=(
-            "The plain distance is the root of k · D². Undo that.",
-            "** 2 undoes a square root.",
-            "    return ... / ...",
+            "For each digit but the normal one, find the share of its images with no alarm.",
+            "Fill np.zeros(10) with the shares. np.argmax then gives the digit itself.",
+            "    missed = np.zeros(10)\n    for digit in range(10):\n        if digit != ...:\n"
+            "            missed[digit] = np.mean(scores[...] <= threshold)\n    return ...",
         ),
     ),
     "error_per_ink": Exercise(

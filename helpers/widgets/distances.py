@@ -22,10 +22,14 @@ def three_rows() -> LivePicture:
 
     def update(**values: float) -> str:
         table = np.reshape(list(values.values()), (4, 2))
-        space = UnitSpace.fit(table[:3], names)
-        curve.set_data(*ellipse(space, 1))
         dots.set_data(*table[:3].T)
         cross.set_data(*table[3:].T)
+        try:
+            space = UnitSpace.fit(table[:3])
+        except ValueError:
+            curve.set_data([], [])
+            return "<b>No unit space:</b> the three normal rows are on one straight line."
+        curve.set_data(*ellipse(space, 1))
         return (
             number_table("1, 3. Mean and std", [space.mean, space.std], names, ["mean", "std"])
             + number_table("2. Centred", table - space.mean, names, rows)
@@ -69,7 +73,8 @@ def probability_ellipse(point_only: bool = False) -> LivePicture:
         line.set_ydata([limit, limit])
         bar.set(height=d2, facecolor=RED if d2 > limit else BLUE, hatch="//" * int(d2 > limit))
         verdict = "✗ outside the ellipse: anomaly" if d2 > limit else "✓ inside the ellipse: normal"
-        return f"D² = {d2:.3f}, limit = {limit:.3f}. <b>{verdict}</b>"
+        cut = " (the bar is cut off at 10)" * int(d2 > 10)
+        return f"D² = {d2:.3f}{cut}, limit = {limit:.3f}. <b>{verdict}</b>"
 
     controls = {
         "t": slider("temperature T", 1.02, 0, 2.5, 0.02),

@@ -15,8 +15,8 @@ class TrainingProgress:
     """A progress bar and a loss curve: `vae.fit(images, on_epoch=TrainingProgress())`."""
 
     def __call__(self, losses: list[float], epochs: int) -> None:
-        if len(losses) == 1:
-            self._start(losses[0], epochs)
+        if len(losses) == 1 or losses[-1] < self.lowest:
+            self._draw_axes(losses, epochs)
         self.bar.set_width(len(losses))
         self.curve.set_data(range(1, len(losses) + 1), losses)
         self.text.set_text(f"epoch {len(losses)} of {epochs}, loss {losses[-1]:.1f}")
@@ -26,13 +26,19 @@ class TrainingProgress:
         elif self.shown:
             self.shown.update(picture)
 
-    def _start(self, first_loss: float, epochs: int) -> None:
+    def _draw_axes(self, losses: list[float], epochs: int) -> None:
+        self.lowest: float = 0.75 * losses[-1]
         figure = Figure((7, 2.7))
         top, ax = figure.subplots(2, height_ratios=[1, 12], sharex=True)
         top.barh([0], [epochs], color=GREY, alpha=0.25)
         (self.bar,) = top.barh([0], [0])
         top.axis("off")
-        ax.set(xlim=(0, epochs + 0.2), ylim=(0, 1.1 * first_loss), xlabel="epoch", ylabel="loss")
+        ax.set(
+            xlim=(0, epochs + 0.2),
+            ylim=(self.lowest, 1.05 * max(losses)),
+            xlabel="epoch",
+            ylabel="loss",
+        )
         ax.locator_params("x", integer=True)
         (self.curve,) = ax.plot([], [], ".-")
         self.text = ax.text(0.99, 0.9, "", ha="right", transform=ax.transAxes)
@@ -43,7 +49,7 @@ def latent_walk(vae: VAE, latent: np.ndarray, labels: np.ndarray) -> LivePicture
     figure = Figure((7, 3.7))
     left, right = figure.subplots(1, 2, width_ratios=[2.2, 1])
     latent_map(latent, labels, left)
-    left.set(xlim=(-4.2, 4.2), ylim=(-4.2, 4.2))
+    left.set(xlim=(-5.2, 5.2), ylim=(-5.2, 5.2))
     (ring,) = left.plot([], [], "o", color="black", fillstyle="none", markersize=16, mew=3)
     drawing = right.imshow(np.zeros((28, 28)), **INK)
     right.set_title("decoded from the ring")
@@ -55,7 +61,7 @@ def latent_walk(vae: VAE, latent: np.ndarray, labels: np.ndarray) -> LivePicture
         nearest = np.square(latent - [x, y]).sum(axis=1).argmin()
         return f"The nearest real image is a <b>{labels[nearest]}</b>."
 
-    controls = {name: slider(f"latent {j}", 1, -4, 4, 0.05) for j, name in enumerate("xy")}
+    controls = {name: slider(f"latent {j}", 1, -5, 5, 0.05) for j, name in enumerate("xy")}
     return LivePicture(figure, [ring, drawing], update, **controls)
 
 
