@@ -9,7 +9,6 @@ _HOMES = {
     "calibrated_limit": "thresholds",
     "sweep_thresholds": "thresholds",
     "item_gains": "item_selection",
-    "orthogonal_array": "item_selection",
     "read_table": "tables",
     "find_anomalies": "anomalies",
     "VAE": "vae",

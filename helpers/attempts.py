@@ -54,10 +54,15 @@ def attempt(function: Function, case: tuple[Any, ...]) -> Attempt:
         except (Exception, SystemExit) as error:
             result.error = error
     for position, (before, after) in enumerate(zip(case, inputs, strict=True)):
-        if isinstance(before, np.ndarray) and not np.array_equal(before, after, equal_nan=True):
+        if isinstance(before, np.ndarray) and not _same(before, after):
             result.changed_input = position
     result.printed = screen.getvalue()
     return result
+
+
+def _same(before: np.ndarray, after: np.ndarray) -> bool:
+    """Changing a value and changing it back may leave a rounding error."""
+    return before.shape == after.shape and np.allclose(before, after, 1e-12, 1e-12, equal_nan=True)
 
 
 def _file_content(path: Path) -> CsvFile:

@@ -2,7 +2,6 @@
 
 import difflib
 import inspect
-import sys
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from helpers.attempts import Attempt, attempt, is_untouched
+from helpers.console import say
 from helpers.exercises import Exercise, Function, by_lesson, by_name
 from helpers.feedback import advise, difference, explain_error, show, show_input
 
@@ -32,15 +32,10 @@ class Result:
         """The message is printed already, so Jupyter must not show it again."""
 
 
-def _say(message: str) -> None:
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(message.encode(encoding, "replace").decode(encoding))  # some consoles have no ✓
-
-
 def _result(status: Status, title: str, headline: str, *details: str) -> Result:
     lines = [line for detail in details for line in detail.splitlines() if line]
     message = "\n  ".join([f"{MARKS[status]} {title}: {headline}", *lines])
-    _say(message)
+    say(message)
     return Result(status, message)
 
 
@@ -58,7 +53,8 @@ def check(function: Function) -> Result:
     name = getattr(function, "__name__", "this function")
     if name not in by_name():
         return _result("failed", name, _unknown(name))
-    status, *words = _judge(function, by_name()[name], name)
+    with np.errstate(all="ignore"):  # a learner's result may hold nan or inf
+        status, *words = _judge(function, by_name()[name], name)
     _latest[name] = status
     return _result(status, name, *words)
 
@@ -86,7 +82,7 @@ def _judge(function: Function, exercise: Exercise, name: str) -> tuple[Any, ...]
             changed = parameters[yours.changed_input]
             found = (
                 f"it changes its input `{changed}`, so the caller's data would be lost.",
-                f"`y = {changed}` is only a second name. Work on `{changed}.copy()` instead.",
+                f"Work on `{changed}.copy()`. A plain = only gives the same array a second name.",
             )
         else:
             found = difference(yours.value, attempt(exercise.answer, case).value)
@@ -129,8 +125,6 @@ def _general_cause(case: tuple[Any, ...], attempts: list[Attempt], number: int) 
         return "A `...` is still in your code. Replace each one with your own code."
     if any(isinstance(x, np.ndarray) and not difference(yours.value, x) for x in case):
         return "The result is the input, unchanged. Do you return the array that you worked on?"
-    if len({show(each.value) for each in attempts}) == 1:
-        return "The result is the same for every test input. Does it depend on your inputs?"
     if number:
         return "It is right for the first test input, but not for this one. What is different?"
     return ""
@@ -140,13 +134,13 @@ def hint(name: str) -> None:
     """Show the next of three hints: `hint("standardize")`. Run it again for another."""
     name = str(getattr(name, "__name__", name))
     if name not in by_name():
-        _say(f"{name}: {_unknown(name)}")
+        say(f"{name}: {_unknown(name)}")
         return
     _hints_given[name] = min(_hints_given[name] + 1, 3)
     number = _hints_given[name]
     kind = ("the idea", "the tool", "a skeleton; replace each `...`")[number - 1]
     more = "\nRun this again for the next hint." * (number < 3)
-    _say(f"Hint {number} of 3 ({kind}):\n{by_name()[name].hints[number - 1]}{more}")
+    say(f"Hint {number} of 3 ({kind}):\n{by_name()[name].hints[number - 1]}{more}")
 
 
 def tally(lesson: int) -> Result:

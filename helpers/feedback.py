@@ -17,16 +17,21 @@ ADVICE = {
     "too many indices": "That array is a single row of values. It takes one position, not two.",
     "not enough values to unpack": "There are more names left of = than values on the right.",
     "out of bounds": "Positions count from 0, so the last of n things is number n - 1.",
-    "Cannot cast ufunc": "/= and -= cannot put decimals into whole numbers. Write x = x / y.",
+    "Cannot cast ufunc": "+= and /= cannot put decimals into whole numbers. Write x = x + y.",
     "'bitwise_xor'": "In Python ^ is not a power: write x**2.",
     "for ^": "In Python ^ is not a power: write x**2.",
     "ufunc 'bitwise_": "Put each comparison in its own brackets: (a > b) & (c < d).",
     "converted to Python scalars": "That function takes one number. Use the np. version of it.",
     "builtin_function_or_method": "Round brackets are missing: x.mean(), not x.mean.",
-    "is not callable": "Round brackets call a function. Is a * missing, or did you mean [ ]?",
+    "is not callable": "That is a value, not a function. Remove the ( ), or use [ ] or a *.",
+    "no attribute 'append'": "Only a list can append. For an array: np.append(array, value).",
+    "inhomogeneous": "These parts differ in size. To add a value: np.append(array, value).",
+    "must match exactly": "These parts differ in size. To add a value: np.append(array, value).",
+    "not have enough dimensions": "@ needs arrays on both sides. To scale by one number, use *.",
     "as a data type": "Several values need square brackets around them: np.array([a, b]).",
     "stack() takes": "Put the arrays in one list: np.column_stack([a, b]).",
     "UnitSpace.": "First make a space = UnitSpace.fit(normal). Then use space.d2(rows).",
+    "NaN to integer": "Whole numbers cannot hold NaN. Start from table.astype(float).",
     "FileNotFoundError": "Use `path` just as it is given: no quotes, no folder, no ending.",
 }
 
@@ -81,7 +86,7 @@ def difference(yours: Any, expected: Any) -> tuple[str, str] | None:
             return "no file was written. Save to the `path` that your function is given.", ""
         return None if yours == expected else ("the file's content is different.", both)
     if yours is None:
-        return "it returns nothing. End with `return`; `print` only shows a value.", ""
+        return "it returns nothing.", "Python must reach a `return`. `print` only shows a value."
     if isinstance(expected, tuple):
         several = isinstance(yours, tuple | list) or getattr(yours, "ndim", 0) > 0
         if not several or len(yours) != len(expected):
@@ -117,7 +122,7 @@ def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
     """Describe wrong values by what they have in common."""
     if (~np.isfinite(got) & np.isfinite(want)).any():
         return "it gives nan or inf. Look for a division by 0, or a root or log of a negative."
-    if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(1, 6)):
+    if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(2, 6)):
         return "nearly right, but the result is rounded. Keep all the digits."
     largest = np.nan_to_num(abs(want)).argmax()
     ratio = got.flat[largest] / (want.flat[largest] or 1)

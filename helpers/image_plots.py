@@ -46,6 +46,7 @@ def pixels(image: np.ndarray) -> None:
 def autoencoder_diagram(image: np.ndarray) -> None:
     _, ax = plt.subplots(figsize=(7.5, 2.6))
     ax.set(xlim=(-1.5, 9.5), ylim=(-1.7, 1.7), aspect="equal")
+    x: float
     for x, text in ((0, "image\n784 numbers"), (8, "rebuilt image\n784 numbers")):
         ax.imshow(image.reshape(28, 28), extent=(x - 1, x + 1, -1, 1), **INK)
         ax.add_patch(plt.Rectangle((x - 1, -1), 2, 2, fill=False, color=GREY))

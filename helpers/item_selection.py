@@ -14,8 +14,6 @@ def orthogonal_array(k: int) -> np.ndarray:
     The runs number 4, 8, 16, ...: the first of these above k. Any two columns show each of
     their four combinations equally often.
     """
-    if not isinstance(k, int | np.integer) or k < 1:
-        raise ValueError(f"k is {k!r}. Give the number of variables: a whole number, 1 or more.")
     plan = np.array([[True]])
     while len(plan) <= max(k, 2):
         plan = np.block([[plan, plan], [plan, ~plan]])

@@ -1,4 +1,7 @@
-"""Small tables as HTML. Every text is escaped, so it stays text."""
+"""Small tables as HTML. Every text is escaped, so it stays text.
+
+The class `tex2jax_ignore` stops Jupyter from reading two $ signs as a formula.
+"""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -14,7 +17,8 @@ def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]
 
     body = "".join(line("td", cells) for cells in rows)
     return (
-        '<div style="display: inline-block; vertical-align: top; margin: 0 24px 8px 0">'
+        '<div class="tex2jax_ignore" '
+        'style="display: inline-block; vertical-align: top; margin: 0 24px 8px 0">'
         f"<b>{escape(title)}</b><table>{line('th', ['', *columns])}{body}</table></div>"
     )
 

@@ -44,24 +44,71 @@ def circles_and_ellipses(normal: np.ndarray, points: Mapping[str, Any]) -> None:
     plt.show()
 
 
+def outline(scores: np.ndarray, pieces: int = 1000) -> tuple[np.ndarray, np.ndarray]:
+    """A long line with fewer points that looks the same: each piece's lowest and highest."""
+    if len(scores) <= 2 * pieces:
+        return np.arange(len(scores)), scores
+    starts = np.linspace(0, len(scores), pieces, endpoint=False).astype(int)
+    ends = np.fmin.reduceat(scores, starts), np.fmax.reduceat(scores, starts)
+    return starts.repeat(2), np.column_stack(ends).ravel()
+
+
+def visible_alarms(scores: np.ndarray, alarm: np.ndarray) -> np.ndarray:
+    """The rows of the alarms. Of those that would be drawn on the same spot, one is enough."""
+    rows = np.flatnonzero(alarm)
+    height = np.log10(scores[rows].clip(1e-3, 1e30)) + 3
+    spots = (rows * 600 // len(scores)) * 1000 + (height * 30).astype(int)
+    chosen = np.full(601_000, -1)
+    chosen[spots] = rows
+    return chosen[chosen >= 0] if len(rows) > 2000 else rows
+
+
 def control_chart(
-    scores: Any,
+    scores: np.ndarray,
     limit: float,
     ax: Axes | None = None,
     fault_start: int | None = None,
+    alarm: np.ndarray | None = None,
     **labels: str,
 ) -> None:
     """Scores in time order on a log scale, with the limit and a cross on each alarm."""
     ax = ax or plt.gca()
-    alarms = np.flatnonzero(scores > limit)
-    ax.plot(scores, linewidth=0.7, color=BLUE)
-    ax.plot(alarms, scores[alarms], "x", color=RED, markersize=3, label="alarm")
+    rows = visible_alarms(scores, scores > limit if alarm is None else alarm)
+    scores = scores.clip(limit / 100, 1e30)  # a log scale has no place for 0
+    ax.plot(*outline(scores), linewidth=0.7, color=BLUE)
+    ax.plot(rows, scores[rows], "x", color=RED, markersize=4, label="alarm")
     ax.axhline(limit, label=f"limit {limit:.2f}", **LIMIT_LINE)
     if fault_start is not None:
         ax.axvline(fault_start, color=GREY, linestyle=":", label="fault starts")
     ax.set(**{"xlabel": "row", "ylabel": "D²", "yscale": "log"} | labels)
     plain_numbers(ax.yaxis)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def bars(values: Any, names: Sequence[str], quantity: str) -> None:
+    """One named bar for each variable."""
+    _, ax = plt.subplots(figsize=(7, 0.8 + 0.17 * max(len(names), 7)))
+    ax.barh(names, values, color=[BLUE if value > 0 else RED for value in values])
+    ax.axvline(0, color="black", linewidth=0.8)
+    ax.set(xlabel=quantity, ylim=(len(names) - 0.4, -0.6))
+    ax.tick_params("y", labelsize=9)
+    plt.show()
+
+
+def columns_over_time(table: Any, normal_index: Any) -> None:
+    """Each column of numbers in a DataFrame, up to 24 of them. The normal rows are shaded."""
+    numbers = table.select_dtypes("number").iloc[:, :24]
+    x, shaded = outline(table.index.isin(normal_index).astype(float))
+    rows = -(-numbers.shape[1] // 2)
+    figure = plt.figure(figsize=(8, 0.5 + 1.25 * rows))
+    for place, (name, column) in enumerate(numbers.items(), 1):
+        ax = figure.add_subplot(rows, 2, place)
+        ax.fill_between(x, 0, shaded, color="0.9", linewidth=0, transform=ax.get_xaxis_transform())
+        ax.plot(*outline(column.to_numpy(float)), linewidth=0.6)
+        ax.set_title(str(name), loc="left", size=10, parse_math=False)
+    more = ". Only the first 24 columns are drawn." * (numbers.shape[1] == 24)
+    figure.supxlabel(f"row (shaded: normal){more}", size=10)
+    plt.show()
 
 
 def plain_numbers(axis: Any) -> None:

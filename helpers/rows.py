@@ -32,11 +32,15 @@ def labels_of(data: Any) -> list[Any] | None:
     return list(data.index) if hasattr(data, "iloc") else None
 
 
-def describe(labels: Sequence[Any]) -> str:
+def first_few(items: Any, most: int = 5) -> str:
+    """A list for a message: `3, 8, 9, 12, 40 and 2 more`."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
+
+
+def describe(labels: Sequence[Any], most: int = 8) -> str:
     """Name columns in a message: `columns 'a', 'b'`."""
-    shown = ", ".join(repr(label) for label in labels[:8])
-    more = f" and {len(labels) - 8} more" if len(labels) > 8 else ""
-    return f"column{'s' if len(labels) > 1 else ''} {shown}{more}"
+    return f"column{'s' * (len(labels) > 1)} {first_few(list(map(repr, labels)), most)}"
 
 
 def select_columns(data: Any, names: Sequence[Any]) -> Any:

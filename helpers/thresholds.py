@@ -34,8 +34,8 @@ def _scores(values: Any, name: str) -> Floats:
     scores = as_numbers(values).astype(np.float64, copy=False)
     if scores.ndim != 1 or len(scores) == 0:
         raise ValueError(
-            f"{name} has shape {scores.shape}. Give a flat list with one number per row, "
-            "such as the result of space.d2(rows)."
+            f"{name} has shape {scores.shape}. Give a list or array of numbers. Put a "
+            "single number in square brackets."
         )
     if len(bad := np.flatnonzero(~np.isfinite(scores))):
         raise ValueError(

@@ -60,7 +60,7 @@ def write_press_log() -> None:
     vibration = 1.8 + 0.1 * load + rng.normal(0, 0.12, n)
     water = 20 + 0.5 * load + rng.normal(0, 0.4, n)
     speed = np.full(n, 60)
-    current[1140:1200] += np.linspace(1.5, 4.5, 60)  # friction: more current for the same load
+    current[1190:1230] += np.linspace(2.5, 4, 40)  # friction: more current for the same load
     vibration[1320:1332] += 0.9  # something works loose
     speed[1400:1405] = 65  # someone changes a setting
 

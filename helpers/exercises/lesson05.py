@@ -55,6 +55,9 @@ EXERCISES = {
             "More minutes between rows mean fewer rows in a day. Divide by them.": (
                 lambda x, limit, minutes: (x > limit).mean() * 1440 * minutes
             ),
+            "A day has 24 × 60 minutes, not 24.": lambda x, c, minutes: (
+                (x > c).mean() * 24 / minutes
+            ),
         },
         hints=(
             "Alarms per day = the share of rows that alarm × the number of rows in a day.",
@@ -80,6 +83,12 @@ EXERCISES = {
             ),
             "That is the first n you tried. Is the comparison the right way round?": (
                 lambda k, rate, factor: k + 1
+            ),
+            "That is the last n you tried. Return as soon as one is good enough.": (
+                lambda k, rate, factor: 4999
+            ),
+            "Your test is never true. It should be: exact <= factor * chi2.": (
+                lambda k, rate, factor: None
             ),
         },
         hints=(
@@ -115,13 +124,22 @@ EXERCISES = {
     ),
     "precision_recall": Exercise(
         answer=lambda normal, anomalies, threshold: _precision_recall(normal, anomalies, threshold),
-        cases=lambda rng: [(*pair, t) for pair in labelled_scores(rng) for t in (1.2, 2, 99)],
+        cases=lambda rng: (
+            [(*pair, t) for pair in labelled_scores(rng) for t in (1.2, 2, 99)]
+            + [(np.array([1, 5]), np.array([2]), 3)]
+        ),
         mistakes={
-            "Precision and recall are swapped.": lambda *inputs: _precision_recall(*inputs)[::-1],
+            "Precision and recall are swapped.": (
+                lambda *inputs: _precision_recall(*inputs)[::-1],
+                lambda x, y, t: _precision_recall(x, y, t)[:: 1 if t == 99 else -1],
+            ),
             EQUAL: lambda x, y, t: _precision_recall(x, y, t - 1e-9),
             "With no alarms, precision is 0 / 0. Use `if` to return 1 in that case.": (
                 lambda x, y, t: ((y > t).sum() / ((x > t).sum() + (y > t).sum()), (y > t).mean()),
                 lambda x, y, t: (_precision_recall(x, y, t)[0] * (t < 99), (y > t).mean()),
+            ),
+            "With false alarms and no hits, precision is 0. It is 1 only with no alarms at all.": (
+                lambda x, y, t: _precision_recall(x, y, t) if (y > t).any() else (1, 0)
             ),
         },
         hints=(
@@ -135,11 +153,14 @@ EXERCISES = {
         answer=lambda normal, anomalies, thresholds, miss_cost: thresholds[
             _costs(normal, anomalies, thresholds, miss_cost).argmin()
         ],
-        cases=lambda rng: [
-            (*pair, np.array([0.7, 1.2, 2, 3, 4.5]), cost)
-            for pair in labelled_scores(rng)
-            for cost in (10, 0.3, 1.7)
-        ],
+        cases=lambda rng: (
+            [
+                (*pair, np.array([0.7, 1.2, 2, 3, 4.5]), cost)
+                for pair in labelled_scores(rng)
+                for cost in (10, 0.3, 1.7)
+            ]
+            + [(np.array([1]), np.array([4]), np.array([0.5, 2, 3]), 10)]
+        ),
         mistakes={
             "That is the position. Return the threshold at that position.": (
                 lambda *inputs: _costs(*inputs).argmin()
@@ -155,6 +176,12 @@ EXERCISES = {
             ),
             "An anomaly whose score equals the threshold gives no alarm, so it is a miss.": (
                 lambda x, y, grid, cost: grid[_costs(x, y + 1e-9, grid, cost).argmin()]
+            ),
+            "When costs tie, return the first of those thresholds. Yours is the last.": (
+                lambda x, y, grid, cost: grid[::-1][_costs(x, y, grid[::-1], cost).argmin()]
+            ),
+            "You count the hits. A miss is an anomaly at or below the threshold.": (
+                lambda x, y, grid, cost: grid[_costs(x, y, grid, -cost).argmin()]
             ),
         },
         hints=(
@@ -179,6 +206,9 @@ EXERCISES = {
             ),
             "That is the number of wins. Divide by the number of pairs.": (
                 lambda x, y: sweep_thresholds(x, y).auc * len(x) * len(y)
+            ),
+            "Put brackets around the product that you divide by.": (
+                lambda x, y: sweep_thresholds(x, y).auc * len(y) ** 2
             ),
         },
         hints=(

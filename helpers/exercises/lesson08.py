@@ -19,8 +19,8 @@ def _layers(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     return [tuple(rng.normal(size=shape).round(1) for shape in shapes) for shapes in sizes]
 
 
-def _kl(mean: Any, log_variance: Any, variance: Any) -> Any:
-    return 0.5 * (mean**2 + variance - 1 - log_variance)
+def _kl(mean: Any, log_variance: Any) -> Any:
+    return 0.5 * (mean**2 + exp(log_variance) - 1 - log_variance)
 
 
 def _bowl(w: Any) -> Any:
@@ -88,6 +88,12 @@ EXERCISES = {
             "* multiplies value by value. A layer multiplies and adds up: @.": (
                 lambda x, w1, b1, w2, b2: x * w1
             ),
+            "In the sigmoid, the minus belongs to the whole sum. Put brackets around it.": (
+                lambda x, w1, b1, w2, b2: sigmoid(relu(x @ w1 + b1) @ w2 - b2)
+            ),
+            "np.max picks the largest entry. ReLU is np.maximum(x, 0).": (
+                lambda x, w1, b1, w2, b2: sigmoid(np.max(x @ w1 + b1, 0) @ w2 + b2)
+            ),
         },
         hints=(
             "Layer, ReLU, layer, sigmoid. What comes out of each step goes into the next.",
@@ -119,24 +125,37 @@ EXERCISES = {
             "    spread = ...\n    return (... - ...) / spread",
         ),
     ),
-    "kl_per_dimension": Exercise(
-        answer=lambda mean, log_variance: _kl(mean, log_variance, exp(log_variance)).mean(axis=0),
-        cases=_clouds,
+    "collapsed": Exercise(
+        answer=lambda mean, log_variance, below: _kl(mean, log_variance).mean(axis=0) < below,
+        cases=lambda rng: (
+            [
+                (*cloud, below)
+                for cloud in _clouds(rng)
+                for below in np.geomspace(1.05, 0.3, 4).round(2)
+            ]
+            + [(*_clouds(rng)[0], below) for below in (1.5, 1.9, 2.5)]
+        ),
         mistakes={
-            "That is one value per image. One per dimension needs axis=0.": (
-                lambda m, v: _kl(m, v, exp(v)).sum(axis=1),
-                lambda m, v: _kl(m, v, exp(v)).mean(axis=1),
+            "That is one answer per image. One per latent variable needs axis=0.": (
+                lambda m, v, below: _kl(m, v).sum(axis=1) < below,
+                lambda m, v, below: _kl(m, v).mean(axis=1) < below,
             ),
-            "You added the images up. Take their mean.": lambda m, v: _kl(m, v, exp(v)).sum(axis=0),
-            "The factor ½ is missing.": lambda m, v: 2 * _kl(m, v, exp(v)).mean(axis=0),
+            "You added the images up. Take their mean.": lambda m, v, c: _kl(m, v).sum(axis=0) < c,
+            "The factor ½ is missing.": lambda m, v, below: 2 * _kl(m, v).mean(axis=0) < below,
+            "Work out the KL of each image first, and only then take the mean.": (
+                lambda m, v, below: _kl(m.mean(axis=0), v.mean(axis=0)) < below
+            ),
             "The formula needs the variance, exp(log_variance), not the spread.": (
-                lambda m, v: _kl(m, v, exp(v / 2)).mean(axis=0)
+                lambda m, v, below: (_kl(m, v) + (exp(v / 2) - exp(v)) / 2).mean(axis=0) < below
+            ),
+            "These are the mean KL values. Compare them with `below`.": (
+                lambda m, v, below: _kl(m, v).mean(axis=0)
             ),
         },
         hints=(
-            "Work out the KL of every entry. Then average each column.",
+            "Work out the KL of every entry, average each column, and compare.",
             "np.exp(log_variance) is the variance, and .mean(axis=0) gives one value per column.",
-            "    each = 0.5 * (... + ... - 1 - ...)\n    return each.mean(axis=...)",
+            "    each = 0.5 * (... + ... - 1 - ...)\n    return each.mean(axis=...) < below",
         ),
     ),
     "latent_path": Exercise(
@@ -173,6 +192,12 @@ EXERCISES = {
             "That is the change in the loss. A slope divides it by the distance moved.": _rises,
             "The sign is wrong: it is the loss above minus the loss below.": (
                 lambda loss, w: -_rises(loss, w) / 0.002
+            ),
+            "A nudged weight stays nudged. Put it back before you go on to the next.": (
+                lambda loss, w: [
+                    _rises(loss, w - 0.001 * (np.arange(len(w)) < j))[j] / 0.002
+                    for j in range(len(w))
+                ]
             ),
             "You nudge in one direction only, which is less exact. Go both up and down.": (
                 lambda loss, w: _rises(loss, w, down=0) / 0.001

@@ -12,10 +12,10 @@ from helpers.thresholds import sweep_thresholds
 
 def _digit_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     cases = []
-    for normal, hard, common in ((1, 7, 4), (4, 9, 0), (8, 2, 5)):
+    for normal, hard, common, low in ((1, 7, 4, 2), (4, 9, 0, 3), (8, 0, 5, 2)):
         labels = np.r_[0:10, 0:10, [common] * 4]
         scores = np.where(labels == normal, 1, rng.integers(5, 9, 24))
-        scores[[hard, 22, 23]] = 2  # one miss in two, and two misses in six
+        scores[[hard, 22, 23]] = low, 2, 2  # one miss in two, and two misses in six
         cases.append((scores, labels, normal, 3))
     return cases
 
@@ -24,9 +24,8 @@ def _most(measure: Any, mask: Any, labels: Any, skip: int) -> Any:
     return np.argmax([measure(mask[labels == digit]) * (digit != skip) for digit in range(10)])
 
 
-def _image_pairs(rng: np.random.Generator) -> list[tuple[Any, ...]]:
-    first = np.array([[1, 1, 0], [0, 0, 0]]), np.array([[1, 0.5, 0.5], [0, 0.5, 1]])
-    return [first, (rng.random((4, 9)).round(1), rng.random((4, 9)).round(1))]
+def _place(wrongness: Any, width: int) -> Any:
+    return divmod(wrongness.argmax(), width)
 
 
 def _error(images: Any, rebuilt: Any) -> Any:
@@ -46,9 +45,9 @@ def _f_at_best_of(choose: tuple[Any, Any], judge: tuple[Any, Any]) -> float:
     return sweep_thresholds(*judge, [sweep_thresholds(*choose).best_threshold]).f[0]
 
 
-def _lost(normal: Any, rows: Any, mean: Any, column: int = -1) -> Any:
+def _lost(normal: Any, rows: Any, mean: Any, column: int = -1, add_back: bool = False) -> Any:
     direction = np.linalg.eigh(np.cov(normal.T))[1][:, [column]]
-    return _error(rows - mean, (rows - mean) @ direction @ direction.T)
+    return _error(rows if add_back else rows - mean, (rows - mean) @ direction @ direction.T)
 
 
 EXERCISES = {
@@ -68,6 +67,18 @@ EXERCISES = {
             "That digit is found most often. A miss is a score at or below the threshold.": (
                 lambda x, labels, normal, t: _most(np.mean, x > t, labels, normal)
             ),
+            "A score equal to the threshold gives no alarm, so it is a miss too.": (
+                lambda x, labels, normal, t: _most(np.mean, x < t, labels, normal)
+            ),
+            "That is the largest share. Return the digit that has it.": lambda *inputs: 0.5,
+            "Your list skips the normal digit, so its positions are no longer the digits.": (
+                lambda x, labels, normal, t: (
+                    (d := _most(np.mean, x <= t, labels, normal)) - (d > normal)
+                )
+            ),
+            "The digit 0 is never tried.": (
+                lambda x, labels, normal, t: _most(np.mean, (x <= t) & (labels > 0), labels, normal)
+            ),
         },
         hints=(
             "For each digit but the normal one, find the share of its images with no alarm.",
@@ -76,26 +87,31 @@ EXERCISES = {
             "            missed[digit] = np.mean(scores[...] <= threshold)\n    return ...",
         ),
     ),
-    "error_per_ink": Exercise(
-        answer=lambda images, rebuilt: _error(images, rebuilt) / (images.sum(axis=1) + 1),
-        cases=_image_pairs,
+    "worst_pixel": Exercise(
+        answer=lambda image, rebuilt, width: _place(abs(image - rebuilt), width),
+        cases=lambda rng: [
+            (np.array([0, 1, 0, 0, 1, 0]), np.array([0, 0.8, 0.1, 0.1, 0.9, 0.7]), 3),
+            *((rng.random(n).round(3), rng.random(n).round(3), w) for n, w in ((12, 4), (35, 7))),
+            (np.eye(10)[7], np.full(10, 0.2), 5),
+        ],
         mistakes={
-            "That is the error alone. Divide it by the ink.": _error,
-            "A blank image has no ink. Add 1 to the ink, in brackets, before you divide.": (
-                lambda x, y: _error(x, y) / x.sum(axis=1),
-                lambda x, y: _error(x, y) / x.sum(axis=1) + 1,
+            "A pixel can be wrong in either direction. Drop the sign of the difference.": (
+                lambda x, y, width: _place(x - y, width),
+                lambda x, y, width: _place(y - x, width),
             ),
-            "You used the ink of the rebuilt image. Use that of the original.": (
-                lambda x, y: _error(x, y) / (y.sum(axis=1) + 1)
+            "Row and column are swapped.": lambda x, y, width: _place(abs(x - y), width)[::-1],
+            "That is the pixel's number. Turn it into a row and a column.": (
+                lambda x, y, width: abs(x - y).argmax()
             ),
-            "You used the ink of all the images together. Each has its own: axis=1.": (
-                lambda x, y: _error(x, y) / (x.sum() + 1)
+            "Not every picture is 28 wide. Use `width`.": lambda x, y, _: _place(abs(x - y), 28),
+            "The row must be a whole number. Divide with //.": (
+                lambda x, y, width: ((i := abs(x - y).argmax()) / width, i % width)
             ),
         },
         hints=(
-            "Two sums for each image: of its squared differences, and of its pixels.",
-            "Each image is a row, so both sums use axis=1.",
-            "    error = (...).sum(axis=1)\n    ink = ...\n    return error / (ink + 1)",
+            "Find the number of the worst pixel. Then: how many full rows come before it?",
+            "np.argmax(np.abs(...)) gives the number. // gives the row, and % the column.",
+            "    number = np.argmax(...)\n    return number // ..., ...",
         ),
     ),
     "worst_misses": Exercise(
@@ -116,11 +132,15 @@ EXERCISES = {
             "A score equal to the threshold gives no alarm, so it is a miss too.": (
                 lambda x, truth, t: [i for i in x.argsort() if truth[i] and x[i] < t]
             ),
+            "`order` is sorted but your mask is not. Put the mask in the same order first.": (
+                lambda x, truth, t: x.argsort()[truth & (x <= t)]
+            ),
         },
         hints=(
-            "Go through all the positions from the lowest score up, and keep those that are misses.",
+            "Go through the positions from the lowest score up, and keep those that are misses.",
             "order = np.argsort(scores). Then mask[order] is the mask in that same order.",
-            "    missed = is_anomaly & (...)\n    order = np.argsort(scores)\n    return order[...]",
+            "    missed = is_anomaly & (...)\n"
+            "    order = np.argsort(scores)\n    return order[...]",
         ),
     ),
     "honest_f": Exercise(
@@ -131,7 +151,7 @@ EXERCISES = {
             (x, y, x + shift, y[1:] + shift) for x, y in labelled_scores(rng) for shift in (1, -0.6)
         ],
         mistakes={
-            "You chose the threshold on the test scores. That flatters the result.": (
+            "You chose the threshold on the test scores. That looks too good.": (
                 lambda a, b, c, d: _f_at_best_of((c, d), (c, d))
             ),
             "That is the F of the validation scores. Measure on the test scores.": (
@@ -166,6 +186,9 @@ EXERCISES = {
             ),
             "Do not take the root: return the sum of the squares.": (
                 lambda x, rows: _lost(x, rows, x.mean(axis=0)) ** 0.5
+            ),
+            "The rebuilt rows are centred. Compare them with the centred rows.": (
+                lambda x, rows: _lost(x, rows, x.mean(axis=0), add_back=True)
             ),
         },
         hints=(

@@ -1,0 +1,63 @@
+"""Read a table of measurements from a file, as loggers and spreadsheets really save it.
+
+source.py turns the file into text, layout.py finds the table in it, parsing.py reads its
+columns, body.py tidies them, and cells.py and dates.py say what each cell means.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.console import say
+from helpers.rows import describe, first_few
+from helpers.tables.body import read_body
+from helpers.tables.dates import as_dates
+from helpers.tables.layout import find_layout
+from helpers.tables.source import read_text
+
+
+def read_table(
+    path: str | Path,
+    *,
+    missing: Any = (),
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header_line: int | None = None,
+    last_line: int | None = None,
+    day_first: bool | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """Read CSV, TSV, whitespace-separated text or .xlsx, and print what was skipped or unreadable.
+
+    Measurements become floats, with NaN for a cell that holds no number or one of the `missing`
+    codes, such as `missing=[-999]`. You need the other options only when a message asks for
+    one. Lines count from 1, as in Excel, and `header_line=0` means that there is no header.
+    """
+    if decimal not in (None, ".", ","):
+        raise ValueError(f'decimal is {decimal!r}. Use decimal="." or decimal=",".')
+    source = read_text(Path(path).expanduser(), encoding, sheet, decimal or ".")
+    separator = "," if source.from_excel else separator
+    layout = find_layout(source.text, separator, decimal, header_line, last_line)
+    codes = [missing] if np.isscalar(missing) else list(missing or ())
+    table, words, row_notes = read_body(source.text, layout, decimal, codes)
+
+    notes = [*source.notes, *layout.notes, *row_notes]
+    for name, column in table.items():
+        if column.dtype != float:
+            table[name], doubt = as_dates(column, day_first)
+            if doubt:
+                notes.append(f"Column {name!r} stays text: {doubt}")
+        elif len(gaps := np.flatnonzero(column.isna())):
+            found = ", ".join(repr(word[:20]) for word in sorted(words[name])[:3])
+            notes.append(
+                f"Column {name!r} has no number in row {first_few(gaps)}."
+                + f" Found there: {found}." * bool(found)
+            )
+    if text := [name for name, column in table.items() if column.dtype.kind == "O"]:
+        notes.append(f"Text, not numbers: {describe(text)}.")
+    notes = notes[:12] + [f"... and {len(notes) - 12} more notes."] * (len(notes) > 12)
+    say("\n- ".join([f"Read {len(table):,} rows, with {describe(list(table), 12)}.", *notes]))
+    return table

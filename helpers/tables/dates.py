@@ -1,0 +1,58 @@
+"""Turn a column of text into dates, but only where nothing has to be guessed."""
+
+import re
+import warnings
+
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from helpers.tables.cells import kind_of
+
+_JAPANESE = str.maketrans({"年": "/", "月": "/", "日": " ", "時": ":", "分": ":", "秒": ""})
+
+
+def as_dates(column: pd.Series, day_first: bool | None) -> tuple[pd.Series, str]:
+    """The column as dates, or as it was. Then what the reader could settle, if anything."""
+    text = column.dropna()
+    if text.empty or kind_of(text.iloc[0]) != "date":
+        return column, ""
+    if not text.iloc[0].isascii():
+        text = text.str.normalize("NFKC").str.translate(_JAPANESE).str.rstrip(": ")
+    first = text.iloc[0].strip()
+    if not re.search(r"(?<![\d.,])\d{4}|\.\d\d?\.\d{4}|, ?\d{4}", first):
+        return column, ""  # a time of day, or a year with two digits: a label is all we need
+
+    orders = [False]
+    if short := re.match(r"\d\d?([-/.])\d\d?\1", first):
+        orders = (
+            [day_first] if day_first is not None else [True] if short[1] == "." else [True, False]
+        )
+    readings = [dates for order in orders if (dates := _parse(text, first, order)) is not None]
+    if not readings:
+        return column, "not all of its cells are dates of one kind."
+    if not readings[0].equals(readings[-1]):
+        return column, f"is {first!r} day/month or month/day? Give day_first=True or False."
+    return readings[0].reindex(column.index), ""
+
+
+def _parse(text: pd.Series, first: str, day_first: bool) -> pd.Series | None:
+    with warnings.catch_warnings(action="ignore"):
+        pattern = guess_datetime_format(first, dayfirst=day_first) or ""
+    if not {"%Y", "%d"} <= set(re.findall("%.", pattern)):
+        return None
+    if "%m" in pattern and pattern.startswith("%d") != day_first:
+        return None
+    # Excel leaves out the time at midnight, and some loggers the seconds when they are 0.
+    day = re.split("[ T]%[HI]", pattern)[0]
+    endings = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f")
+    parts = []
+    for spelling in (pattern, *(day + ending for ending in endings if "%z" not in pattern)):
+        try:
+            dates = pd.to_datetime(text, format=spelling, errors="coerce")
+        except ValueError:  # several time zones
+            return None
+        parts.append(dates.dropna())
+        text = text[dates.isna()].str.strip()
+        if text.empty:
+            return pd.concat([part for part in parts if len(part)]).sort_index()
+    return None

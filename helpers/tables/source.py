@@ -1,0 +1,114 @@
+"""From a file to text. A sheet of an Excel workbook becomes CSV text."""
+
+import csv
+import io
+import re
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+MAX_BYTES = 500_000_000
+MAX_COLUMNS = 2000
+ENCODINGS = frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis", "windows-1252"})
+
+
+@dataclass
+class Source:
+    text: str
+    from_excel: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def require_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Save only the "
+            "columns you need. Each sample must be a row, and each variable a column."
+        )
+
+
+def _require_size(path: Path, size: int, state: str = "") -> None:
+    if size > MAX_BYTES:
+        raise ValueError(
+            f"{path.name} is {size / 1e6:,.0f} MB{state}, and the limit is "
+            f"{MAX_BYTES // 10**6} MB. Save a shorter period or fewer columns."
+        )
+
+
+def read_text(path: Path, encoding: str | None, sheet: str | None, decimal: str) -> Source:
+    from turbohtml.detect import Detection, detect
+
+    try:
+        if not path.is_file():
+            raise ValueError(
+                f"File not found: {str(path)!r}. Check its name, capital letters and ending. A "
+                f"name with no folder is looked for in {Path.cwd()}. On Windows, put an r before "
+                'the quotes: r"C:\\data\\log.csv".'
+            )
+        _require_size(path, path.stat().st_size)
+        raw = path.read_bytes()
+    except OSError as error:
+        raise ValueError(
+            f"Cannot open {path.name}: {error.strerror}. If it is open in Excel, close it there."
+        ) from None
+    if raw.startswith(b"PK\x03\x04"):
+        return _read_excel(path, sheet, decimal)
+
+    # Only lines that are not plain ASCII say anything about the encoding.
+    pieces = (raw[i : i + 2**16] for i in range(0, len(raw), 2**16))
+    first = next((i * 2**16 for i, piece in enumerate(pieces) if not piece.isascii()), 0)
+    sample = raw[raw.rfind(b"\n", 0, first) + 1 : raw.find(b"\n", first + 2**17) + 1 or None]
+    codec = encoding or detect(sample, Detection(allowed=ENCODINGS, language="Japanese")).codec
+    try:
+        text = raw.decode(codec or "utf-8")
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(
+            f"Cannot read {path.name} as text ({error}). If it is a CSV file, name its encoding: "
+            'encoding="cp932" for Japanese Excel, or "utf-8", "utf-16" or "cp1252".'
+        ) from None
+    text = text.removeprefix("\ufeff").rstrip("\x00\x1a")
+    if not text or text.isspace():
+        raise ValueError(f"{path.name} is empty. Check that the file was saved completely.")
+    if "\0" in text or len(re.findall("[\x01-\x08\x0e-\x19]", text[:4096])) > 8:
+        raise ValueError(
+            f"{path.name} holds binary data, not a table of text. Save it from Excel as .xlsx or "
+            'CSV, with no password. For UTF-16 text, give encoding="utf-16-le".'
+        )
+    return Source(text if "\n" in text else text.replace("\r", "\n"))
+
+
+def _spell(number: float, decimal: str) -> str:
+    """An Excel number as text. 1.234 gets a final 0, so that it cannot be taken for 1234."""
+    text = repr(number).removesuffix(".0")
+    return (text + "0" * (text[-4:-3] == "." and "e" not in text)).replace(".", decimal)
+
+
+def _read_excel(path: Path, sheet: str | None, decimal: str) -> Source:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _require_size(path, sum(part.file_size for part in archive.infolist()), " unpacked")
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if sheet is not None and sheet not in book.sheet_names:
+                raise ValueError(f"There is no sheet {sheet!r}. Choose from {book.sheet_names}.")
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            pages = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise ValueError(
+            f"Cannot read {path.name} as an Excel workbook ({error}). Unpack it if it is a zip "
+            "file. Otherwise copy the table to a new workbook and save that as .xlsx."
+        ) from None
+    pages = [page for page in pages if page.height]
+    if not pages:
+        raise ValueError(f"{path.name} is empty. Check that the file was saved completely.")
+    page = max(pages, key=lambda page: page.height)
+    require_width(page.width)
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [_spell(cell, decimal) if isinstance(cell, float) else cell for cell in row]
+        for row in page.to_python(skip_empty_area=False)
+    )
+    others = [other.name for other in pages if other is not page]
+    note = f"This is the longest sheet, {page.name!r}. For one of {others}, give sheet=."
+    return Source(text.getvalue(), from_excel=True, notes=[note] * bool(others))
