@@ -74,6 +74,8 @@ def main(arguments: "list[str]") -> int:
         install("installed-for-tests", "-e", ".[test]")
         command = ["-m", "tools.run_tests", *arguments[1:]]
     else:
+        if not all((ROOT / "exercises" / p.name).exists() for p in ROOT.glob("solutions/??_*")):
+            succeeds("-m", "tools.notebooks", "restore")
         command = ["-m", "helpers.lab", *arguments]
     os.chdir(ROOT)
     if os.name != "nt":

@@ -11,7 +11,7 @@ import numpy as np
 from helpers.attempts import Attempt, attempt, is_untouched
 from helpers.console import say
 from helpers.exercises import Exercise, Function, by_lesson, by_name
-from helpers.feedback import advise, difference, explain_error, show, show_input
+from helpers.feedback import advise, difference, explain_error, show_input
 
 Status = Literal["passed", "failed", "not attempted"]
 MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○"}
@@ -82,7 +82,7 @@ def _judge(function: Function, exercise: Exercise, name: str) -> tuple[Any, ...]
             changed = parameters[yours.changed_input]
             found = (
                 f"it changes its input `{changed}`, so the caller's data would be lost.",
-                f"Work on `{changed}.copy()`. A plain = only gives the same array a second name.",
+                f"Work on a copy: `{changed}.copy()`, or `{changed}.astype(float)` for decimals.",
             )
         else:
             found = difference(yours.value, attempt(exercise.answer, case).value)

@@ -12,11 +12,11 @@ ADVICE = {
     "'ellipsis'": "A `...` is still in your code. Replace each one with your own code.",
     "could not be broadcast": "Two arrays do not fit together. Print the .shape of each.",
     "mismatch in its core dimension": "For a @ b, a needs as many columns as b has rows.",
-    "truth value of an array": "`if`, `and` and `or` take one value. On arrays, use & and |.",
+    "truth value of an array": "`if`, `and`, `or` need one value. Pick one, or use & and |.",
     "AxisError": "That array is a single row of values. It has no second axis.",
     "too many indices": "That array is a single row of values. It takes one position, not two.",
     "not enough values to unpack": "There are more names left of = than values on the right.",
-    "out of bounds": "Positions count from 0, so the last of n things is number n - 1.",
+    "out of bounds": "Positions count from 0 to n - 1. Or are rows and columns mixed up?",
     "Cannot cast ufunc": "+= and /= cannot put decimals into whole numbers. Write x = x + y.",
     "'bitwise_xor'": "In Python ^ is not a power: write x**2.",
     "for ^": "In Python ^ is not a power: write x**2.",
@@ -31,6 +31,9 @@ ADVICE = {
     "as a data type": "Several values need square brackets around them: np.array([a, b]).",
     "stack() takes": "Put the arrays in one list: np.column_stack([a, b]).",
     "UnitSpace.": "First make a space = UnitSpace.fit(normal). Then use space.d2(rows).",
+    "element with a sequence": "One place holds one number. Take it out of its array with [0].",
+    "is empty": "max() needs at least one value. What should happen when there is none?",
+    "empty sequence": "max() needs at least one value. What should happen when there is none?",
     "NaN to integer": "Whole numbers cannot hold NaN. Start from table.astype(float).",
     "FileNotFoundError": "Use `path` just as it is given: no quotes, no folder, no ending.",
 }
@@ -109,6 +112,8 @@ def difference(yours: Any, expected: Any) -> tuple[str, str] | None:
         return f"wrong shape: it returns {_shape(got)}, but should return {_shape(want)}.", both
     if "U" in (got.dtype.kind, want.dtype.kind):
         return None if got.tolist() == want.tolist() else ("the text is different.", both)
+    if want.dtype == bool and got.dtype != bool and np.isin(got, (0, 1)).all():
+        return "wrong type: a mask holds True and False, not 1 and 0. Compare with == 1.", both
     wrong = ~np.isclose(got, want, rtol=1e-5, atol=2e-6, equal_nan=True)
     if not wrong.any():
         return None
@@ -120,8 +125,8 @@ def difference(yours: Any, expected: Any) -> tuple[str, str] | None:
 
 def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
     """Describe wrong values by what they have in common."""
-    if (~np.isfinite(got) & np.isfinite(want)).any():
-        return "it gives nan or inf. Look for a division by 0, or a root or log of a negative."
+    if np.isfinite(want).all() and not np.isfinite(got).all():
+        return "it gives nan or inf, as from 0 / 0, the mean of nothing, or the root of a negative."
     if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(2, 6)):
         return "nearly right, but the result is rounded. Keep all the digits."
     largest = np.nan_to_num(abs(want)).argmax()
@@ -157,7 +162,7 @@ def advise(error: BaseException, inputs: list[str]) -> str:
     name = "log" if error.name == "ln" else error.name or ""
     if name in ("np", "stats", "Path", "UnitSpace", "sweep_thresholds"):
         return "Run the first code cell of this notebook: it has the imports."
-    if name == "pi" or isinstance(getattr(np, name, None), np.ufunc):
+    if name in ("pi", "nan") or isinstance(getattr(np, name, None), np.ufunc):
         return f"That tool belongs to NumPy: write np.{name}."
     return (
         f"Your function knows its inputs ({', '.join(inputs)}) and what it has calculated so far. "

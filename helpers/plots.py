@@ -9,7 +9,7 @@ from IPython.display import HTML, display
 from matplotlib.axes import Axes
 
 from helpers.markup import number_table
-from helpers.style import BLUE, GREY, LIMIT_LINE, PURPLE, RED
+from helpers.style import BLUE, GREY, LIMIT_LINE, PURPLE, RED, USER_TEXT
 from helpers.unit_space import UnitSpace
 
 
@@ -95,17 +95,17 @@ def bars(values: Any, names: Sequence[str], quantity: str) -> None:
     plt.show()
 
 
-def columns_over_time(table: Any, normal_index: Any) -> None:
+def columns_over_time(table: Any, is_normal: np.ndarray) -> None:
     """Each column of numbers in a DataFrame, up to 24 of them. The normal rows are shaded."""
     numbers = table.select_dtypes("number").iloc[:, :24]
-    x, shaded = outline(table.index.isin(normal_index).astype(float))
+    x, shaded = outline(is_normal.astype(float))
     rows = -(-numbers.shape[1] // 2)
     figure = plt.figure(figsize=(8, 0.5 + 1.25 * rows))
     for place, (name, column) in enumerate(numbers.items(), 1):
         ax = figure.add_subplot(rows, 2, place)
         ax.fill_between(x, 0, shaded, color="0.9", linewidth=0, transform=ax.get_xaxis_transform())
         ax.plot(*outline(column.to_numpy(float)), linewidth=0.6)
-        ax.set_title(str(name), loc="left", size=10, parse_math=False)
+        ax.set_title(str(name), loc="left", size=10, **USER_TEXT)
     more = ". Only the first 24 columns are drawn." * (numbers.shape[1] == 24)
     figure.supxlabel(f"row (shaded: normal){more}", size=10)
     plt.show()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ import pandas as pd
 from helpers.console import say
 from helpers.markup import html_table
 from helpers.rows import Floats
+from helpers.tables.cells import kind_of
 from helpers.unit_space import UnitSpace
 
 EXCEL_ROWS = 1_048_575
@@ -42,14 +44,23 @@ class Report:
             f"normal, {counts['not scored']:,} not scored. The limit on D² is {self.limit:.2f}."
         )
 
+    @cached_property
+    def _times(self) -> list[pd.Series]:
+        """The columns that tell the time. Date and time of day are often in two."""
+        columns = [column for _, column in self.table.iloc[:, :-3].items()]
+        return [c for c in columns if any(kind_of(str(cell)) == "date" for cell in c.iloc[:20])][:2]
+
     def label(self, position: int) -> str:
-        """What to call a row: its time if it has one, and else its number in the file."""
-        times = self.table.select_dtypes(["datetime", "datetimetz"])
-        name = times.iloc[position, 0] if times.shape[1] else self.table.index[position]
-        return re.sub(r"( \d\d:\d\d):00$", r"\1", str(name))
+        """What to call a row: its time if it has one, and else its number in the table."""
+        parts = [str(column.iloc[position]) for column in self._times]
+        if len(parts) == 2:
+            day = parts[0].removesuffix(" 00:00:00")
+            parts = [parts[0]] if ":" in day else [day, parts[1]]
+        name = " ".join(parts) or str(self.table.index[position])
+        return re.sub(r"( \d?\d:\d\d):00$", r"\1", name)
 
     def _repr_html_(self) -> str:
-        """The ten longest runs of alarms, then the notes."""
+        """The ten longest streaks of alarms, then the notes."""
         d2, causes = self.table["d2"].to_numpy(), self.table["main_cause"]
         alarm = (self.table["verdict"] == "anomaly").to_numpy()
         starts, stops = np.flatnonzero(np.diff(alarm, prepend=False, append=False)).reshape(-1, 2).T
@@ -58,7 +69,7 @@ class Report:
             a, b = starts[i], stops[i]
             highest, cause = f"{d2[a:b].max():.1f}", causes.iloc[a:b].mode()[0]
             rows.append(["", self.label(a), self.label(b - 1), b - a, highest, cause])
-        title = f"The longest runs of alarms ({len(rows)} of {len(starts):,})"
+        title = f"The longest streaks of alarms ({len(rows)} of {len(starts):,})"
         columns = ["from", "to", "rows", "highest D²", "main cause"]
         runs = html_table(title, columns, rows) if rows else ""
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)

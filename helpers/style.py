@@ -12,8 +12,11 @@ with mpl.rc_context():  # importing it registers the Japanese font, but also cha
 BLUE, RED, GREEN, PURPLE, GREY = "#0072B2", "#D7301F", "#009E73", "#9B4F96", "#777777"
 LIMIT_LINE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
 
+FONTS = ["DejaVu Sans", "IPAexGothic"]
+USER_TEXT: dict[str, Any] = {"family": FONTS, "parse_math": False}  # Japanese works, and $ stays $
+
 STYLE: Any = {
-    "font.family": ["DejaVu Sans", "IPAexGothic"],
+    "font.family": FONTS,
     "figure.figsize": (7, 3),
     "figure.dpi": 100,
     "figure.facecolor": "white",  # readable in JupyterLab's dark theme too

@@ -22,7 +22,7 @@ def require_rate(false_alarm_rate: float) -> None:
 def _exact(false_alarm_rate: float) -> Fraction:
     """The rate as a fraction: in floats, 100 * 0.29 is 28.999... and would round down."""
     require_rate(false_alarm_rate)
-    return Fraction(float(false_alarm_rate)).limit_denominator(10**15) or Fraction(1, 10**15)
+    return Fraction(float(false_alarm_rate)).limit_denominator(10**12) or Fraction(1, 10**12)
 
 
 def scores_needed(false_alarm_rate: float) -> int:

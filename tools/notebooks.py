@@ -2,6 +2,7 @@
 
 python -m tools.notebooks           all of them
 python -m tools.notebooks 03 04     only these lessons
+python -m tools.notebooks restore   run nothing; only derive the exercises that are missing
 """
 
 import ast
@@ -92,6 +93,14 @@ def write_exercise(solution: NotebookNode, path: Path) -> None:
         write(derive_exercise(solution), path)
 
 
+def restore_exercises() -> None:
+    for path in sorted((ROOT / "solutions").glob("[0-9][0-9]_*.ipynb")):
+        if not (target := ROOT / "exercises" / path.name).exists():
+            target.parent.mkdir(exist_ok=True)
+            write(derive_exercise(read(path)), target)
+            print(f"Made a fresh exercises/{path.name}")
+
+
 def main(numbers: list[str]) -> None:
     for folder in (ROOT / "notebooks", ROOT / "solutions"):
         for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
@@ -104,4 +113,7 @@ def main(numbers: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    if sys.argv[1:] == ["restore"]:
+        restore_exercises()
+    else:
+        main(sys.argv[1:])

@@ -12,7 +12,7 @@ def main(pytest_arguments: list[str]) -> int:
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
-        ["pytest", "--numprocesses=auto", "--maxprocesses=4", *pytest_arguments],
+        ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *pytest_arguments],
     ]
     codes = [subprocess.call([sys.executable, "-m", *words], env=environment) for words in commands]
     return int(any(codes))

@@ -43,7 +43,8 @@ def _with_twins(rng: np.random.Generator) -> list[tuple[Any, ...]]:
         table = rng.normal(size=(12, 5)).round(2)
         table[:, twin] = sign * 2 * table[:, source] + rng.normal(0, 0.02, 12).round(3)
         cases.append((table, 0.99))
-    return [*cases, (related_table(rng, 20, 3), 0.999)]
+    related = related_table(rng, 20, 4)
+    return [*cases, (related, 0.999), (related, 0.4)]
 
 
 def _twins(strength: Any, above: float, part: Any = np.tril, diagonal: int = -1) -> Any:
@@ -51,32 +52,31 @@ def _twins(strength: Any, above: float, part: Any = np.tril, diagonal: int = -1)
 
 
 EXERCISES = {
-    "sn_ratios": Exercise(
-        answer=lambda d2: _sn_per_row(d2),
+    "best_run": Exercise(
+        answer=lambda d2: _sn_per_row(d2).argmax(),
         cases=lambda rng: [
-            (np.array([[10, 10, 10], [100, 100, 1]]),),
-            (rng.gamma(2, 5, (4, 6)).round(1) + 0.5,),
+            (np.array([[100, 100, 1], [10, 10, 10]]),),
+            (np.array([[3, 3, 3, 3, 3], [2, 50, 50, 50, 50], [900, 1, 9, 9, 9], [1, 1, 1, 1, 2]]),),
+            (rng.gamma(2, 5, (6, 4)).round(1) + 0.5,),
         ],
         mistakes={
-            "That is one value per column. Each run is a row, so use axis=1.": (
-                lambda d2: _sn_per_row(d2, 0)
+            "That is the S/N itself. Return the position of the run that has it.": (
+                lambda d2: _sn_per_row(d2).max()
             ),
-            "That is one value for the whole table. Each run needs its own: axis=1.": (
-                lambda d2: _sn_per_row(d2, None)
+            "You compared the columns. Each run is a row, so use axis=1.": (
+                lambda d2: _sn_per_row(d2, 0).argmax()
             ),
-            "You took the mean of D². Take the mean of 1 / D².": (
-                lambda d2: 10 * log10(d2.mean(axis=1))
+            "That run has the largest mean D². The S/N uses the mean of 1 / D².": (
+                lambda d2: d2.mean(axis=1).argmax()
             ),
-            "Decibels use np.log10. np.log is the natural logarithm.": (
-                lambda d2: _sn_per_row(d2) * np.log(10)
+            "That is the worst run. Is the minus sign there? A larger S/N is better.": (
+                lambda d2: _sn_per_row(d2).argmin()
             ),
-            "The values are D² already. Do not square them again.": lambda d2: _sn_per_row(d2**2),
-            "The minus sign is missing.": lambda d2: -_sn_per_row(d2),
         },
         hints=(
-            "For each run: turn over every D², take the mean, then −10 × its logarithm.",
-            "1 / d2 works on the whole table. Then .mean(axis=1) and np.log10.",
-            "    return -10 * np.log10((...).mean(axis=...))",
+            "Work out one S/N for each row. Then find where the largest is.",
+            "1 / d2 works on the whole table. Then .mean(axis=1), np.log10 and np.argmax.",
+            "    sn = -10 * np.log10((...).mean(axis=...))\n    return ...",
         ),
     ),
     "gains_from_runs": Exercise(
@@ -97,6 +97,10 @@ EXERCISES = {
                 lambda plan, sn: [sn[c].mean() - sn[~c].mean() for c in plan.T],
                 lambda plan, sn: [sn[c].mean() - sn[1 - c].mean() for c in plan.T],
             ),
+            "~ turns over a mask, not 1s and 0s. For the runs without it, use == 0.": (
+                lambda plan, sn: [sn[c == 1].mean() - sn[~c].mean() for c in plan.T],
+                lambda plan, sn: np.full(plan.shape[1], np.nan),
+            ),
         },
         hints=(
             "Each column of the plan splits the runs into two groups. Compare their mean S/N.",
@@ -106,23 +110,31 @@ EXERCISES = {
         ),
     ),
     "first_alarm": Exercise(
-        answer=lambda scores, limit, run: _first_run(scores > limit, run),
+        answer=lambda scores, limit, streak: _first_run(scores > limit, streak),
         cases=lambda rng: [
             (np.array(scores), 2, run)
             for scores in ([1, 3, 1, 3, 4, 5, 1], [3, 2, 3, 3, 1, 1.5], [2.5, 1, 0.5, 1, 4, 6])
             for run in (2, 3, 1)
         ],
         mistakes={
-            "That is where the run starts. The buzzer sounds on its last row.": _started,
+            "That is where the streak starts. The buzzer sounds on its last row.": _started,
             "The alarms must follow each other. Set the count back to 0 after a normal row.": (
                 _nth_alarm
             ),
             "A score equal to the limit is no alarm.": lambda x, c, run: _first_run(x >= c, run),
-            "That is the first alarm of any length. `run` is not used.": (
+            "That is the first alarm of any length. `streak` is not used.": (
                 lambda x, limit, run: _first_run(x > limit, 1)
             ),
-            "When the loop ends with no such run, return -1.": (
+            "When the loop ends with no such streak, return -1.": (
                 lambda x, c, run: end if (end := _first_run(x > c, run)) >= 0 else None
+            ),
+            "Positions count from 0. Yours is one too high.": (
+                lambda x, c, run: end + 1 if (end := _first_run(x > c, run)) >= 0 else -1
+            ),
+            "You wait for one alarm too many.": lambda x, c, run: _first_run(x > c, run + 1),
+            "You give up too early. `return -1` belongs after the loop.": (
+                lambda x, c, run: _first_run(x[:run] > c, run),
+                lambda x, c, run: _first_run(x[:1] > c, run),
             ),
         },
         hints=(
@@ -130,14 +142,14 @@ EXERCISES = {
             "Use `for i in range(len(scores))`. A `return` inside the loop ends it at once.",
             "    count = 0\n    for i in range(len(scores)):\n        if ...:\n"
             "            count += 1\n        else:\n            count = ...\n"
-            "        if count == run:\n            return ...\n    return -1",
+            "        if count == streak:\n            return ...\n    return -1",
         ),
     ),
     "twin_columns": Exercise(
         answer=lambda normal, above: _twins(abs(np.corrcoef(normal.T)), above),
         cases=_with_twins,
         mistakes={
-            "Every column has a correlation of 1 with itself. Look only at earlier columns.": (
+            "All are flagged. Is a column compared with itself? Does .any have its ()?": (
                 lambda x, above: np.ones(x.shape[1], bool)
             ),
             "A correlation of −1 is a twin too. Use np.abs.": (
@@ -148,6 +160,14 @@ EXERCISES = {
             ),
             "You flag the earlier twin. Flag the later one.": (
                 lambda x, above: _twins(abs(np.corrcoef(x.T)), above, np.triu, 1)
+            ),
+            "You always use 0.99. Use `above`.": lambda x, _: _twins(abs(np.corrcoef(x.T)), 0.99),
+            "np.corrcoef compares rows. To compare the columns, give it normal.T.": (
+                lambda x, above: _twins(abs(np.corrcoef(x)), above),
+                lambda x, above: _twins(abs(np.corrcoef(x)), above)[: x.shape[1]],
+            ),
+            "Only the last comparison counts. One twin among the earlier columns is enough.": (
+                lambda x, above: np.r_[False, abs(np.corrcoef(x.T)).diagonal(1) > above]
             ),
         },
         hints=(
@@ -171,7 +191,7 @@ EXERCISES = {
                 _without_each,
                 lambda x, row: (len(row) - 1) * _without_each(x, row),
             ),
-            "That is the drop in D². This exercise asks for the drop in k·D².": (
+            "That is the drop in D². Compare k·D² with (k − 1)·D² instead.": (
                 lambda x, row: _drops(x, row) / len(row)
             ),
             "space.d2 gives an array, even for one row. Take its entry [0].": (

@@ -20,20 +20,17 @@ def _complete(table: Any) -> Any:
     return table[~isnan(table).any(axis=1)]
 
 
-def _runs(alarms: Any) -> Any:
-    return np.flatnonzero(np.diff(alarms, prepend=False, append=False)).reshape(-1, 2)
-
-
 def _words(d2: Any, alarm: Any, gap: str = "not scored") -> Any:
     return np.where(isnan(d2), gap, np.where(alarm, "anomaly", "normal"))
 
 
-def _steps(table: Any, axis: int = 0) -> Any:
-    return np.diff(table, axis=axis)
+def _steps(table: Any) -> Any:
+    return np.diff(table, axis=0)
 
 
-def _longest(alarms: Any, pick: Any = np.max) -> Any:
-    return pick(np.diff(_runs(alarms))) if alarms.any() else 0
+def _frozen(table: Any, rows: int) -> Any:
+    windows = np.lib.stride_tricks.sliding_window_view(table, rows, axis=0)
+    return (np.ptp(windows, axis=2) == 0).any(axis=0)
 
 
 EXERCISES = {
@@ -76,6 +73,15 @@ EXERCISES = {
                 lambda x: x[:, ~isnan(x).any(axis=0)]
             ),
             NAN_IS_NOT_EQUAL: lambda x: x,
+            "You keep the rows that have a gap. Turn the mask over with ~.": (
+                lambda x: (y := x[:, isnan(x).mean(axis=0) <= 0.5])[isnan(y).any(axis=1)]
+            ),
+            "You look for gaps in the old table. Look in the one with fewer columns.": (
+                lambda x: _complete(x)[:, isnan(x).mean(axis=0) <= 0.5]
+            ),
+            "You keep the mostly empty columns. Those are the ones to drop.": (
+                lambda x: _complete(x[:, isnan(x).mean(axis=0) > 0.5])
+            ),
         },
         hints=(
             "First choose the columns. Then, in that smaller table, choose the rows.",
@@ -102,8 +108,11 @@ EXERCISES = {
             "That is one answer per step. One per column needs axis=0.": (
                 lambda x: (_steps(x) > 0).all(axis=1)
             ),
-            "You compare only the last row with the first. Check every step.": lambda x: (
+            "One comparison decides for the whole column. Every step must be a rise.": lambda x: (
                 x[-1] > x[0]
+            ),
+            "No column is found. n rows have n − 1 steps, and row 0 has no row before it.": (
+                lambda x: np.zeros(x.shape[1], bool)
             ),
         },
         hints=(
@@ -126,6 +135,15 @@ EXERCISES = {
             "The array has room for only 6 letters, the length of its first word. Use a list.": (
                 lambda d2, limit: _words(d2, d2 > limit).astype("U6")
             ),
+            "You stop after the first score. `return` belongs after the loop.": (
+                lambda d2, limit: _words(d2, d2 > limit)[0],
+                lambda d2, limit: _words(d2, d2 > limit)[:1],
+            ),
+            "A gap gets two verdicts. With `elif`, only one branch is taken.": (
+                lambda d2, limit: np.insert(
+                    _words(d2, d2 > limit), np.flatnonzero(isnan(d2)) + 1, "normal"
+                )
+            ),
         },
         hints=(
             "Each score has three possible verdicts. Ask about the gap first.",
@@ -135,31 +153,35 @@ EXERCISES = {
             "        else:\n            ...\n    return result",
         ),
     ),
-    "longest_run": Exercise(
-        answer=lambda alarms: _longest(alarms),
+    "frozen_columns": Exercise(
+        answer=lambda table, rows: _frozen(table, rows),
         cases=lambda rng: [
-            (np.array([mark == "x" for mark in text]),)
-            for text in (".xx.xxx.x.", "xxxx..x", "x..xx", "....")
+            (np.array([[1, 5, 2], [2, 5, 3], [2, 5, 2], [3, 6, 3], [3, 7, 2]]), 3),
+            (np.array([[1.5, 4], [2.5, 3], [0.5, 4], [0.5, 3]]), 2),
+            (rng.integers(0, 2, (9, 8)), 4),
         ],
         mistakes={
-            "That is the number of all alarms. Start again from 0 after a normal row.": np.sum,
-            "That is the length of the last run. Remember the longest so far.": (
-                lambda alarms: _longest(alarms, lambda lengths: lengths[-1, 0]),
-                lambda alarms: _longest(alarms, lambda lengths: lengths[-1, 0]) * alarms[-1],
+            "You find only columns that never change. One frozen stretch is enough.": (
+                lambda x, rows: _frozen(x, len(x))
             ),
-            "A run that lasts to the final row is not counted.": (
-                lambda alarms: _longest(alarms[: len(alarms) - np.argmin(alarms[::-1])])
+            "You ask for one row too many: 3 equal values have only 2 equal steps.": (
+                lambda x, rows: _frozen(x, rows + 1)
             ),
-            "That is the number of runs. Return the length of the longest.": (
-                lambda alarms: len(_runs(alarms))
+            "A stretch that lasts to the final row is missed.": lambda x, rows: _frozen(
+                x[:-1], rows
+            ),
+            "You count all the equal neighbours. They must follow each other without a break.": (
+                lambda x, rows: (_steps(x) == 0).sum(axis=0) >= rows - 1
+            ),
+            "Only the last stretch counts. Remember a column once it has been frozen.": (
+                lambda x, rows: _frozen(x[-rows:], rows)
             ),
         },
         hints=(
-            "Keep two numbers: the length of the present run, and the longest so far.",
-            "max(a, b) gives the larger of two numbers. Update it on every row.",
-            "    length = 0\n    longest = 0\n    for alarm in alarms:\n        if alarm:\n"
-            "            ...\n        else:\n            ...\n        longest = max(...)\n"
-            "    return longest",
+            "Slide a window down the table. Where a column is frozen, its max equals its min.",
+            "table[i : i + rows] is a window. Join what you find with what you had, using |.",
+            "    frozen = np.full(table.shape[1], False)\n    for i in range(...):\n"
+            "        window = ...\n        frozen = frozen | (... == ...)\n    return frozen",
         ),
     ),
 }

@@ -127,14 +127,9 @@ EXERCISES = {
     ),
     "collapsed": Exercise(
         answer=lambda mean, log_variance, below: _kl(mean, log_variance).mean(axis=0) < below,
-        cases=lambda rng: (
-            [
-                (*cloud, below)
-                for cloud in _clouds(rng)
-                for below in np.geomspace(1.05, 0.3, 4).round(2)
-            ]
-            + [(*_clouds(rng)[0], below) for below in (1.5, 1.9, 2.5)]
-        ),
+        cases=lambda rng: [
+            (*cloud, below / 10) for cloud in _clouds(rng) for below in range(10, 30)
+        ],
         mistakes={
             "That is one answer per image. One per latent variable needs axis=0.": (
                 lambda m, v, below: _kl(m, v).sum(axis=1) < below,

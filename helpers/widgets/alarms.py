@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from helpers.live import LivePicture, slider
 from helpers.markup import html_table
 from helpers.plots import outline, plain_numbers
-from helpers.style import BLUE, LIMIT_LINE, RED
+from helpers.style import BLUE, LIMIT_LINE, RED, USER_TEXT
 from helpers.unit_space import UnitSpace
 
 SHOWN = 4
@@ -44,7 +44,7 @@ def causes(
     figure.legend(loc="outside upper left", ncols=2, frameon=False)
     ranks = range(min(SHOWN, len(space.names)))
     bars = right.barh(ranks, 0, height=0.4, color=RED)
-    titles = [right.text(0.01, rank - 0.3, "", size=9, parse_math=False) for rank in ranks]
+    titles = [right.text(0.01, rank - 0.3, "", size=9, **USER_TEXT) for rank in ranks]
     right.set(xlim=(0, 1), ylim=(SHOWN - 0.6, -0.7), yticks=[], xlabel="contribution / D²")
 
     def update(row: int, run: str = next(iter(runs))) -> str:
@@ -67,7 +67,9 @@ def causes(
 
     controls = {"row": slider("position", min(start, len(rows) - 1), 0, len(rows) - 1)}
     if len(runs) > 1:
-        controls = {"run": ipywidgets.Dropdown(options=list(runs), description="run")} | controls
+        controls = {
+            "run": ipywidgets.Dropdown(options=list(runs), description="recording")
+        } | controls
     return LivePicture(figure, [curve, moment, *bars, *titles], update, **controls)
 
 

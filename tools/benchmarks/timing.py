@@ -41,3 +41,11 @@ def header(*titles: str) -> None:
 
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def compare(
+    title: str, ours: Callable[[], object], other: Callable[[], object], repeats: int = 5
+) -> None:
+    """A row with both times, and how many times faster ours is."""
+    a, b = seconds(ours, other, repeats=repeats)
+    row(title, duration(a), duration(b), f"{b / a:.2g}×" if b < 99 * a else f"{b / a:.0f}×")

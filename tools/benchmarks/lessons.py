@@ -1,0 +1,54 @@
+"""Run All on each lesson, and each slider against rebuilding its figure as `interact` does."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import nbformat
+from IPython.core.pylabtools import print_figure
+
+from helpers.live import LivePicture
+from tools.benchmarks.timing import compare, duration, header, row
+from tools.in_process import run
+from tools.notebooks import ROOT, execute, read
+
+PEAK_MEMORY = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"  # Linux
+
+
+def draw_once(_self: Any, figure: Any, _moving: Any, update: Any, **controls: Any) -> None:
+    update(**{name: control.value for name, control in controls.items()})
+    print_figure(figure)  # what Jupyter does to show a figure
+
+
+def rebuild(make: Callable[[], LivePicture]) -> None:
+    with mock.patch.multiple(LivePicture, __init__=draw_once, __del__=lambda self: None):
+        make()
+
+
+def mover(widget: LivePicture) -> Callable[[], None]:
+    control = list(widget.controls.values())[-1]
+    values = cycle([control.value - control.step, control.value])
+    return lambda: setattr(control, "value", next(values))
+
+
+def main() -> None:
+    lessons = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+    header("Run All, with the kernel's start", "Time", "Peak memory")
+    for path in lessons:
+        notebook = read(path)
+        notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
+        with tempfile.TemporaryDirectory() as folder:
+            start = time.perf_counter()
+            kilobytes = int(execute(notebook, Path(folder)).cells[-1].outputs[0].text)
+            row(path.stem, duration(time.perf_counter() - start), f"{kilobytes / 1000:.0f} MB")
+
+    header("Slider move to new PNG", "Ours", "Rebuilding", "Speed-up")
+    for path in lessons:
+        for call, make in run(read(path)).widgets.items():
+            title = f"{path.name[:2]} `{call.split('(')[0].removeprefix('widgets.')}`"
+            compare(title, mover(make()), partial(rebuild, make), repeats=15)

@@ -1,0 +1,15 @@
+"""Packs the notebooks into the wheel, and nothing else from their folders."""
+
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class PackNotebooks(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return
+        for part in ("notebooks", "exercises", "solutions"):
+            for path in Path(self.root, part).glob("[0-9][0-9]_*.ipynb"):
+                build_data["force_include"][str(path)] = f"helpers/course/{part}/{path.name}"
