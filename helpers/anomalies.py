@@ -40,7 +40,10 @@ def _drop_wild_rows(sensors: Sensors) -> None:
     sample = normal[:: max(len(normal) // 2000, 1) | 1]
     low = np.quantile(sample, 0.02, axis=0, method="higher")
     high = np.quantile(sample, 0.98, axis=0, method="lower")
-    reach = np.where(high > low, 5.5 * (high - low), np.inf)  # 22 std, if Gaussian
+    reach = 5.5 * (high - low) + 1e-12 * abs(low)  # 22 std, if Gaussian
+    for j in np.flatnonzero(high == low).tolist():
+        if np.mean(normal[:, j] != low[j]) > 0.005:  # no glitch in a constant, but a second state
+            reach[j] = np.inf
     wild = np.zeros(len(normal), bool)
     columns: set[int] = set()
     for block, centred in centred_blocks(normal, (low + high) / 2):

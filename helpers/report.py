@@ -95,9 +95,7 @@ class Report:
         path = Path(path).expanduser()
         if path.suffix.lower() != ".csv":
             raise ValueError(f"The report is a CSV file. End the name {path.name!r} with .csv.")
-        table = self.table.rename_axis(
-            self.table.index.names if any(self.table.index.names) else "row"
-        )
+        table = self.table.rename_axis([name or "row" for name in self.table.index.names])
         table = table.reset_index(allow_duplicates=True)
         for j, (_, column) in enumerate(table.items()):
             if column.dtype.kind == "O":

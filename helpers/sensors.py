@@ -16,7 +16,9 @@ LABEL_NAME = re.compile(
     r"|unnamed: \d+|.*(番号|連番|日付|日時|時刻|年月日|品番)|ロット(no\.?)?|[年月日時分]"
 )
 # With one of these, it is a label if it never goes down. A cycle time does, so it is a sensor.
-CLOCK_NAME = re.compile(r"time|date|zeit|elapsed|epoch|count|sample|total|時|日|経過|累計|積算")
+CLOCK_NAME = re.compile(
+    r"time|date|zeit|elapsed|epoch|count|sample|total|kwh|電力量|時|日|経過|累計|積算"
+)
 
 
 @dataclass
@@ -34,7 +36,9 @@ def _spelling(name: Any) -> str:
 
 def _frame(data: Any, role: str, like: pd.DataFrame | None = None) -> pd.DataFrame:
     """Any table as a DataFrame. Columns with no names take those of `like`."""
-    if isinstance(data, pd.Series) and like is not None and like.shape[1] > 1:
+    if isinstance(data, dict) and all(map(np.isscalar, data.values())):
+        data = pd.DataFrame([data])
+    elif isinstance(data, pd.Series) and like is not None and like.shape[1] > 1:
         data = data.to_frame().T.infer_objects()
     elif isinstance(data, np.ndarray | list | tuple) and like is not None and like.shape[1] > 1:
         data = [data] if len(data) and np.isscalar(data[0]) else data
@@ -45,7 +49,9 @@ def _frame(data: Any, role: str, like: pd.DataFrame | None = None) -> pd.DataFra
             f"The {role} data are not a table. Give one row per sample, as read_table(path) does."
         ) from None
     if frame.empty:
-        raise ValueError(f"There are no {role} rows. Check how you selected them.")
+        raise ValueError(
+            f"There are no {role} rows. Check which rows you selected (NORMAL_ROWS in lesson 07)."
+        )
     if list(frame.columns) == list(range(frame.shape[1])):
         if like is not None and like.shape[1] != frame.shape[1]:
             raise ValueError(
@@ -54,6 +60,8 @@ def _frame(data: Any, role: str, like: pd.DataFrame | None = None) -> pd.DataFra
             )
         names = [f"column {j}" for j in frame.columns] if like is None else like.columns
         frame = frame.set_axis(names, axis=1)
+    if frame.columns.nlevels > 1:
+        frame = frame.set_axis([" ".join(map(str, name)) for name in frame.columns], axis=1)
     if repeated := frame.columns[frame.columns.duplicated()].tolist():
         raise ValueError(f"The name of {describe(repeated)} is used twice. Rename one of them.")
     return frame
@@ -75,21 +83,28 @@ def _is_text(column: pd.Series) -> bool:
     return bool(words.all() or words.sum() > max((~words).sum(), 3))
 
 
+def _climbs(values: Floats) -> bool:
+    """Do these go up many times for each time they go down, as a counter with resets does?"""
+    steps = np.diff(values[np.isfinite(values)])
+    return bool((steps > 0).sum() >= 30 * (steps < 0).sum())
+
+
 def _counts(name: Any, values: Floats, later: Floats) -> bool:
-    """Is this a clock or a counter? `later` holds the same column of the new rows."""
+    """Is this a clock, a counter or an ID? `later` holds the same column of the new rows."""
     values = values[np.isfinite(values)]
     if len(values) < 3:
         return False
     if LABEL_NAME.fullmatch(_spelling(name)) and (values % 1 == 0).all():
         return True
     steps = np.diff(values)
-    usual = np.median(steps)
-    if CLOCK_NAME.search(_spelling(name)) and (steps >= 0).mean() > 0.99 and np.ptp(values) > 0:
-        return bool((steps >= 0).all() or (steps > 0).mean() > 0.5)
-    # Even steps, or a steady climb that the new rows carry on. A sorted sensor does neither.
+    usual, moves = np.median(steps), np.count_nonzero(steps)
+    if CLOCK_NAME.search(_spelling(name)) and moves and _climbs(values):
+        return True
+    # A sensor by which the normal rows were sorted does not go on climbing in the new rows.
+    carries_on = _climbs(later) if len(later) > 9 else not (later < values[-1]).any()
     even = usual != 0 and np.mean(abs(steps - usual) <= 0.01 * abs(usual)) > 0.9
-    climbs = (steps > 0).mean() > 0.9 and (steps >= 0).all() and not (later < values[-1]).any()
-    return len(values) >= 10 and bool(even or climbs)
+    whole = (values % 1 == 0).all() or values[0] > 1e9  # else it is a sensor that is warming up
+    return bool(moves >= 9 and (even or (whole and _climbs(values) and carries_on)))
 
 
 def _array(frame: pd.DataFrame, names: list[Any]) -> Floats:
@@ -124,7 +139,7 @@ def find_sensors(normal_data: Any, new_data: Any) -> Sensors:
         for decision, columns in (
             ("Matched to the normal data despite another spelling", list(renamed)),
             ("Not sensors, because they hold text or times", text),
-            ("Not sensors, because they count or number the rows", counters),
+            ("Not sensors, because they are counters, clocks or ID numbers", counters),
             ("Left out, because they are mostly empty in the normal rows", empty),
             ("Left out, because only the new rows have them", [n for n in new if n not in normal]),
         )

@@ -56,9 +56,8 @@ def address(tmp_path):
 def notebook(page, title):
     """The open notebook with this title, once its kernel is ready."""
     panel = page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text=title))
-    expect(panel.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-        "data-status", "idle"
-    )
+    expect(panel.locator(".jp-Toolbar-kernelName")).to_contain_text("Python 3")
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Python 3 (ipykernel) | Idle")
     return panel
 
 

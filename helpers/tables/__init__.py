@@ -1,7 +1,8 @@
 """Read a table of measurements from a file, as loggers and spreadsheets really save it.
 
-source.py turns the file into text, layout.py finds the table in it, parsing.py reads its
-columns, body.py tidies them, and cells.py and dates.py say what each cell means.
+source.py turns the file into text and lines.py cuts that into cells. layout.py finds the table
+and header.py its names. parsing.py reads the columns, and body.py tidies them. cells.py and
+dates.py say what a cell means.
 """
 
 from pathlib import Path
@@ -39,7 +40,7 @@ def read_table(
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal is {decimal!r}. Use decimal="." or decimal=",".')
     source = read_text(Path(path).expanduser(), encoding, sheet, decimal or ".")
-    separator = "," if source.from_excel else separator
+    separator = source.separator or separator
     layout = find_layout(source.text, separator, decimal, header_line, last_line)
     codes = [missing] if np.isscalar(missing) else list(missing or ())
     table, words, row_notes = read_body(source.text, layout, decimal, codes)

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from helpers.rows import first_few
-from helpers.tables.cells import kind_of, plain
-from helpers.tables.layout import SUMMARIES, Layout, Row, is_names
+from helpers.tables.cells import SUMMARIES, kind_of
+from helpers.tables.header import is_names
+from helpers.tables.layout import Layout
+from helpers.tables.lines import Row
 from helpers.tables.parsing import read_columns, too_long
 
 
@@ -31,9 +33,8 @@ def _suspects(table: pd.DataFrame, unread: dict[int, pd.Series], layout: Layout)
 
 def _is_remark(row: Row, layout: Layout, missing: list[Any]) -> bool:
     """Is this line in the middle of the table something other than a sample?"""
-    filled = [cell.strip() for cell in row.cells if cell.strip()]
-    repeats = any(filled == [c.strip() for c in old.cells if c.strip()] for old in layout.above)
-    if not filled or repeats or plain(filled[0]).lower() in SUMMARIES:
+    filled = row.filled
+    if not filled or row.is_summary or any(filled == old.filled for old in layout.above):
         return True
     if len(filled) > 1 and is_names(row, layout.kinds) and not set(filled) & set(missing):
         raise ValueError(
@@ -44,6 +45,25 @@ def _is_remark(row: Row, layout: Layout, missing: list[Any]) -> bool:
     if layout.key is not None:
         return row.kind(layout.key) == "text" and not row.values
     return filled[0].startswith("# ") and not row.values
+
+
+def _require_closed_quotes(texts: list[tuple[Any, pd.Series]], layout: Layout) -> None:
+    """A stray " makes one cell of everything up to the next, whole rows included."""
+    whole_row = f"\n(?:[^\n]*[{layout.separator}]){{{len(layout.kinds) - 1}}}"
+    for _, cells in texts:
+        if (swallowed := cells.dropna().astype(str).str.contains(whole_row)).any():
+            raise ValueError(
+                f'Near line {layout.sample[0].line + swallowed.idxmax()}, a cell opens with " and '
+                "takes in the lines after it. Remove that mark, or close it."
+            )
+
+
+def _short_rows(text: str, table: pd.DataFrame, layout: Layout, skipped: list[int]) -> list[int]:
+    """With spaces as the separator, an empty cell moves the later values to the left."""
+    needed = max(j for j, kind in enumerate(layout.kinds) if kind in ("number", "date")) + 1
+    rows = sorted(set(np.flatnonzero(table[needed - 1].isna()).tolist()) - set(skipped))
+    lines = text[layout.sample[0].start : layout.end].split("\n") if rows else []
+    return [i for i in rows if len(lines[i].split()) < needed]
 
 
 def _unique(names: list[str]) -> list[str]:
@@ -64,23 +84,32 @@ def read_body(
     table, unread, words = read_columns(text, layout, decimal)
     first_line, notes = layout.sample[0].line, []
 
+    if '"' in text and text.count("\n", layout.sample[0].start, layout.end - 1) >= len(table):
+        _require_closed_quotes(
+            [*table.select_dtypes(exclude=float).items(), *unread.items()], layout
+        )
+
     suspects = _suspects(table, unread, layout)
     filled = suspects.notna().any(axis=1)
     remarks = [
         i
         for i, *cells in suspects[filled].fillna("").itertuples()
-        if _is_remark(Row(list(map(str, cells)), first_line + i, 0, 0), layout, missing)
+        if _is_remark(Row(list(map(str, cells)), first_line + i), layout, missing)
     ]
     empty = suspects.index[~filled].tolist()
     for kind, rows in (("empty lines", empty), ("remarks, totals or repeated headers", remarks)):
         if rows:
             notes.append(f"Skipped {kind}, on lines {first_few([first_line + i for i in rows])}.")
+    if layout.separator == " " and (short := _short_rows(text, table, layout, empty + remarks)):
+        table.loc[short, [j for j in table.select_dtypes(float) if j != layout.key]] = np.nan
+        lines = first_few([first_line + i for i in short])
+        notes.append(f"Line {lines} lacks a value. Spaces do not show which, so none is used.")
     if empty or remarks:
         table = table.drop(index=empty + remarks)
 
     columns, names, found = [], [], []
     for j, column in table.items():
-        name = layout.names[j] if j < len(layout.names) else None
+        name = layout.names[j] if j < len(layout.names) else ""
         seen = words.get(j, set()) | set(
             unread[j].drop(remarks, errors="ignore") if j in unread else ()
         )

@@ -9,6 +9,7 @@ from pandas.tseries.api import guess_datetime_format
 from helpers.tables.cells import kind_of
 
 _JAPANESE = str.maketrans({"年": "/", "月": "/", "日": " ", "時": ":", "分": ":", "秒": ""})
+_SHORT_YEAR = r"^(\d\d?[-/](?:\d\d?|[A-Za-z]{3})[-/]|\d\d?\.\d\d?\.(?=\d\d \d))(\d\d)\b"
 
 
 def as_dates(column: pd.Series, day_first: bool | None) -> tuple[pd.Series, str]:
@@ -17,10 +18,16 @@ def as_dates(column: pd.Series, day_first: bool | None) -> tuple[pd.Series, str]
     if text.empty or kind_of(text.iloc[0]) != "date":
         return column, ""
     if not text.iloc[0].isascii():
-        text = text.str.normalize("NFKC").str.translate(_JAPANESE).str.rstrip(": ")
+        text = text.str.normalize("NFKC").str.replace(r" ?\(\w\)", "", regex=True)  # (土)
+        text = text.str.translate(_JAPANESE).str.replace("  ", " ").str.rstrip(": ")
     first = text.iloc[0].strip()
+    if re.match(_SHORT_YEAR, first):
+        if day_first is None and re.match(r"\d+[-/]\d", first):
+            return column, f"{first!r} may start with the year. If it does not, give day_first=."
+        text = text.str.replace(_SHORT_YEAR, r"\g<1>20\2", regex=True)
+        first = text.iloc[0].strip()
     if not re.search(r"(?<![\d.,])\d{4}|\.\d\d?\.\d{4}|, ?\d{4}", first):
-        return column, ""  # a time of day, or a year with two digits: a label is all we need
+        return column, ""  # a time of day is only a label
 
     orders = [False]
     if short := re.match(r"\d\d?([-/.])\d\d?\1", first):
@@ -29,7 +36,7 @@ def as_dates(column: pd.Series, day_first: bool | None) -> tuple[pd.Series, str]
         )
     readings = [dates for order in orders if (dates := _parse(text, first, order)) is not None]
     if not readings:
-        return column, "not all of its cells are dates of one kind."
+        return column, "some of its dates have a spelling that could not be read."
     if not readings[0].equals(readings[-1]):
         return column, f"is {first!r} day/month or month/day? Give day_first=True or False."
     return readings[0].reindex(column.index), ""

@@ -71,11 +71,13 @@ def _numbers(column: pd.Series, decimal: str) -> Floats:
     return np.array([to_number(str(cell), decimal) for cell in distinct], dtype=float)[codes]
 
 
-def _settle_decimal(cells: list[str], separator: str) -> str | None:
+def _settle_decimal(cells: list[str], layout: Layout) -> str | None:
     decimal, doubtful = find_decimal(cells)
+    if decimal and doubtful and decimal not in doubtful:
+        layout.notes.append(f"Decimals start at {decimal!r}, so {doubtful!r} is in the thousands.")
     if decimal or not doubtful:
         return decimal
-    if separator in ", " and "," not in doubtful:
+    if layout.separator in ", " and "," not in doubtful:
         return "."
     raise ValueError(
         f"The number {doubtful!r} can be read two ways: its mark may start the decimals, or "
@@ -112,7 +114,7 @@ def read_columns(
     sample = [[row.cells[j] for row in layout.sample if j < len(row.cells)] for j in range(width)]
     labels = {j for j in range(width) if _is_label(sample[j])}
     sensors = [j for j in range(width) if j not in labels]
-    decimal = decimal or _settle_decimal([c for j in sensors for c in sample[j]], layout.separator)
+    decimal = decimal or _settle_decimal([c for j in sensors for c in sample[j]], layout)
 
     above = {cell.strip() for row in layout.above for cell in row.cells}
     common = {
@@ -149,7 +151,7 @@ def read_columns(
             some_numbers = any(part.dtype.kind in "fiu" and part.notna().any() for part in parts[j])
             labels = labels | {j} if not some_numbers and _is_label(cells) else labels - {j}
     leftovers = [part for j in range(width) if j not in labels for part in parts[j]]
-    decimal = decimal or _settle_decimal(_distinct(leftovers), layout.separator) or "."
+    decimal = decimal or _settle_decimal(_distinct(leftovers), layout) or "."
 
     columns: dict[int, Any] = {}
     unread: dict[int, pd.Series] = {}

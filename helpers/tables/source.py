@@ -5,7 +5,10 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
+
+from helpers.tables.cells import kind_of
 
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 2000
@@ -15,7 +18,7 @@ ENCODINGS = frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis"
 @dataclass
 class Source:
     text: str
-    from_excel: bool = False
+    separator: str | None = None  # known only for a sheet that we wrote as CSV
     notes: list[str] = field(default_factory=list)
 
 
@@ -69,17 +72,27 @@ def read_text(path: Path, encoding: str | None, sheet: str | None, decimal: str)
     text = text.removeprefix("\ufeff").rstrip("\x00\x1a")
     if not text or text.isspace():
         raise ValueError(f"{path.name} is empty. Check that the file was saved completely.")
-    if "\0" in text or len(re.findall("[\x01-\x08\x0e-\x19]", text[:4096])) > 8:
+    binary = len(re.findall("[\x01-\x08\x0e-\x19]", text[:4096])) > 8
+    damaged = 0
+    if "\0" in text and not binary:  # a power cut leaves a run of zero bytes
+        text, damaged = re.subn(r"(?m)^[^\n\0]*\0{8}.*$", "", text)
+    if binary or "\0" in text:
         raise ValueError(
             f"{path.name} holds binary data, not a table of text. Save it from Excel as .xlsx or "
-            'CSV, with no password. For UTF-16 text, give encoding="utf-16-le".'
+            'CSV, with no password. For UTF-16 text, give encoding="utf-16-le" or "utf-16-be".'
         )
-    return Source(text if "\n" in text else text.replace("\r", "\n"))
+    notes = [f"Emptied damaged lines that were full of zero bytes: {damaged}."] * bool(damaged)
+    return Source(text if "\n" in text else text.replace("\r", "\n"), notes=notes)
 
 
-def _spell(number: float, decimal: str) -> str:
-    """An Excel number as text. 1.234 gets a final 0, so that it cannot be taken for 1234."""
-    text = repr(number).removesuffix(".0")
+def _spell(cell: object, decimal: str) -> object:
+    """An Excel cell for CSV. 1.234 gets a final 0, so that it cannot be taken for 1234."""
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if not isinstance(cell, float):
+        return cell
+    text = repr(cell).removesuffix(".0")
     return (text + "0" * (text[-4:-3] == "." and "e" not in text)).replace(".", decimal)
 
 
@@ -93,7 +106,10 @@ def _read_excel(path: Path, sheet: str | None, decimal: str) -> Source:
             if sheet is not None and sheet not in book.sheet_names:
                 raise ValueError(f"There is no sheet {sheet!r}. Choose from {book.sheet_names}.")
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            pages = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else shown)]
+            pages = [
+                book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in ([sheet] if sheet else shown)
+            ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(
             f"Cannot read {path.name} as an Excel workbook ({error}). Unpack it if it is a zip "
@@ -104,11 +120,14 @@ def _read_excel(path: Path, sheet: str | None, decimal: str) -> Source:
         raise ValueError(f"{path.name} is empty. Check that the file was saved completely.")
     page = max(pages, key=lambda page: page.height)
     require_width(page.width)
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [_spell(cell, decimal) if isinstance(cell, float) else cell for cell in row]
-        for row in page.to_python(skip_empty_area=False)
-    )
+    cells = page.to_python(skip_empty_area=False)
+    rows = ([_spell(cell, decimal) for cell in row] for row in cells)
     others = [other.name for other in pages if other is not page]
-    note = f"This is the longest sheet, {page.name!r}. For one of {others}, give sheet=."
-    return Source(text.getvalue(), from_excel=True, notes=[note] * bool(others))
+    notes = [f"This is the longest sheet, {page.name!r}. For one of {others}, give sheet=."]
+    notes *= bool(others)
+    if len(cells[0]) == 1:  # one column of numbers, or CSV lines that Excel did not split
+        lines = "\n".join(str(row[0]) for row in rows)
+        return Source(lines, "\t" if kind_of(str(cells[-1][0])) == "number" else None, notes)
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return Source(text.getvalue(), ",", notes)
