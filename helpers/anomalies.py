@@ -185,7 +185,7 @@ def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01) -> Rep
 
     cause = np.zeros(len(values), np.int16)  # 0 for none, or else 1 + the sensor's position
     alarms = np.flatnonzero(d2 > limit)
-    for rows in np.array_split(alarms, len(alarms) // 20_000 + 1):
+    for rows in np.array_split(alarms, len(alarms) // 5000 + 1):
         cause[rows] = 1 + np.array(kept)[space.contributions(values[rows]).argmax(axis=1)]
     for rule in rules:
         with np.errstate(invalid="ignore"):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from helpers import example_log, read_table
-from helpers.tables import parsing, source
+from helpers.tables import blocks, columns, source
 
 NAN = np.nan
 
@@ -35,6 +35,13 @@ def read_excel(tmp_path):
         return read_table(tmp_path / "log.xlsx", **options)
 
     return read
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Makes a short file take the routes of a long one."""
+    for module in (blocks, columns):
+        monkeypatch.setattr(module, "BLOCK", 5000)
 
 
 def assert_columns(table, expected):
@@ -196,16 +203,28 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, options,
         ('2;3;4;"a\nb"', [2, 3, 4]),
     ],
 )
-def test_surprises_late_in_a_long_file(read, monkeypatch, late_row, expected):
-    monkeypatch.setattr(parsing, "BLOCK", 5000)
+@pytest.mark.parametrize("dots", [False, True])
+def test_surprises_late_in_a_long_file(read, small_blocks, late_row, expected, dots):
     rows = "".join(f"{i % 7};{i % 5};;ok\n" for i in range(9000))
-    table = read(f"a;b;c;note\n{rows}{late_row}\n{rows}", "cp932")
+    text = f"a;b;c;note\n{rows}{late_row}\n\n{rows}"
+    table = read(text.replace(",", ".").replace(";", ",") if dots else text, "cp932")
     assert len(table) == 18_001
     np.testing.assert_allclose(table.loc[9000, ["a", "b", "c"]].astype(float), expected)
     assert (table.dtypes.iloc[:3] == np.float64).all()
 
 
-def test_a_late_row_that_is_too_long_is_named(read):
+def test_late_words_do_not_turn_a_steady_sensor_into_text(read):
+    table = read("a,b\n" + "60,1\n" * 3000 + "off,2\nidle,3\n60,4\n")
+    assert table["a"].dtype == float and table["a"].isna().sum() == 2
+
+
+def test_the_table_can_be_edited(read):
+    table = read("a,b\n1.5,2\n2.5,3\n")
+    table.loc[0] = 0
+    assert_columns(table, {"a": [0, 2.5], "b": [0, 3]})
+
+
+def test_a_late_row_that_is_too_long_is_named(read, small_blocks):
     rows = "1.5,2\n" * 5000
     with pytest.raises(ValueError, match="Line 5002 has more cells"):
         read(f"a,b\n{rows}1,2,3,4,5\n{rows}")

@@ -1,8 +1,8 @@
 """Read a table of measurements from a file, as loggers and spreadsheets really save it.
 
 source.py turns the file into text and lines.py cuts that into cells. layout.py finds the table
-and header.py its names. parsing.py reads the columns, and body.py tidies them. cells.py and
-dates.py say what a cell means.
+and header.py its names. blocks.py and columns.py read the rows, and body.py tidies them.
+cells.py and dates.py say what a cell means.
 """
 
 from pathlib import Path
@@ -43,7 +43,7 @@ def read_table(
     separator = source.separator or separator
     layout = find_layout(source.text, separator, decimal, header_line, last_line)
     codes = [missing] if np.isscalar(missing) else list(missing or ())
-    table, words, row_notes = read_body(source.text, layout, decimal, codes)
+    table, words, row_notes = read_body(source, layout, decimal, codes)
 
     notes = [*source.notes, *layout.notes, *row_notes]
     for name, column in table.items():

@@ -6,19 +6,22 @@ import numpy as np
 import pandas as pd
 
 from helpers.rows import first_few
+from helpers.tables.blocks import too_long
 from helpers.tables.cells import SUMMARIES, kind_of
+from helpers.tables.columns import read_columns
 from helpers.tables.header import is_names
 from helpers.tables.layout import Layout
 from helpers.tables.lines import Row
-from helpers.tables.parsing import read_columns, too_long
+from helpers.tables.source import Source
 
 
 def _suspects(table: pd.DataFrame, unread: dict[int, pd.Series], layout: Layout) -> pd.DataFrame:
     """The rows that hold no number or start with a stray word, with their text put back."""
-    rows = np.arange(len(table))
+    no_number = np.full(len(table), True)
     for _, column in table.items():
-        if column.dtype == float:
-            rows = rows[np.isnan(column.to_numpy()[rows])]
+        if column.dtype == float and no_number.any():
+            no_number &= np.isnan(column.to_numpy())
+    rows = np.flatnonzero(no_number)
     first = next(j for j, kind in enumerate(layout.kinds) if kind != "empty")
     if first in unread:
         rows = np.union1d(rows, unread[first].index)
@@ -58,11 +61,11 @@ def _require_closed_quotes(texts: list[tuple[Any, pd.Series]], layout: Layout) -
             )
 
 
-def _short_rows(text: str, table: pd.DataFrame, layout: Layout, skipped: list[int]) -> list[int]:
+def _short_rows(text: bytes, table: pd.DataFrame, layout: Layout, skipped: list[int]) -> list[int]:
     """With spaces as the separator, an empty cell moves the later values to the left."""
     needed = max(j for j, kind in enumerate(layout.kinds) if kind in ("number", "date")) + 1
     rows = sorted(set(np.flatnonzero(table[needed - 1].isna()).tolist()) - set(skipped))
-    lines = text[layout.sample[0].start : layout.end].split("\n") if rows else []
+    lines = text[layout.sample[0].start : layout.end].split(b"\n") if rows else []
     return [i for i in rows if len(lines[i].split()) < needed]
 
 
@@ -78,13 +81,13 @@ def _unique(names: list[str]) -> list[str]:
 
 
 def read_body(
-    text: str, layout: Layout, decimal: str | None, missing: list[Any]
+    source: Source, layout: Layout, decimal: str | None, missing: list[Any]
 ) -> tuple[pd.DataFrame, dict[str, set[str]], list[str]]:
     """The table, the words found among each column's numbers, and notes."""
-    table, unread, words = read_columns(text, layout, decimal)
-    first_line, notes = layout.sample[0].line, []
+    table, unread, words = read_columns(source, layout, decimal)
+    text, first_line, notes = source.text, layout.sample[0].line, []
 
-    if '"' in text and text.count("\n", layout.sample[0].start, layout.end - 1) >= len(table):
+    if b'"' in text and text.count(b"\n", layout.sample[0].start, layout.end - 1) >= len(table):
         _require_closed_quotes(
             [*table.select_dtypes(exclude=float).items(), *unread.items()], layout
         )

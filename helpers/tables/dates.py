@@ -37,7 +37,7 @@ def as_dates(column: pd.Series, day_first: bool | None) -> tuple[pd.Series, str]
     readings = [dates for order in orders if (dates := _parse(text, first, order)) is not None]
     if not readings:
         return column, "some of its dates have a spelling that could not be read."
-    if not readings[0].equals(readings[-1]):
+    if len(readings) > 1 and not readings[0].equals(readings[1]):
         return column, f"is {first!r} day/month or month/day? Give day_first=True or False."
     return readings[0].reindex(column.index), ""
 
@@ -52,12 +52,14 @@ def _parse(text: pd.Series, first: str, day_first: bool) -> pd.Series | None:
     # Excel leaves out the time at midnight, and some loggers the seconds when they are 0.
     day = re.split("[ T]%[HI]", pattern)[0]
     endings = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f")
-    parts = []
+    parts: list[pd.Series] = []
     for spelling in (pattern, *(day + ending for ending in endings if "%z" not in pattern)):
         try:
             dates = pd.to_datetime(text, format=spelling, errors="coerce")
         except ValueError:  # several time zones
             return None
+        if not parts and not dates.hasnans:
+            return dates
         parts.append(dates.dropna())
         text = text[dates.isna()].str.strip()
         if text.empty:

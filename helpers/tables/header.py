@@ -37,11 +37,13 @@ def _names_between_spaces(line: str, cells: list[str], kinds: list[Kind]) -> lis
     return next((guess for guess in guesses if len(guess) == len(kinds)), cells)
 
 
-def read_names(header: Row, text: str, kinds: list[Kind], separator: str, sure: bool) -> list[str]:
+def read_names(
+    header: Row, text: bytes, kinds: list[Kind], separator: str, sure: bool
+) -> list[str]:
     """One name per cell of the header. Unless the user is `sure`, they must match the data."""
     cells = header.cells
     if separator == " ":
-        cells = _names_between_spaces(text[header.start : header.end], cells, kinds)
+        cells = _names_between_spaces(text[header.start : header.end].decode(), cells, kinds)
     if not sure and (len(cells) != len(kinds) if separator == " " else len(cells) < len(kinds)):
         raise ValueError(
             f"Line {header.line} has {len(cells)} names, but the rows have {len(kinds)} values, so "

@@ -28,7 +28,7 @@ class Layout:
     notes: list[str]
 
 
-def _head(text: str, separator: str, line: int, stop: int) -> list[Row]:
+def _head(text: bytes, separator: str, line: int, stop: int) -> list[Row]:
     """Enough rows to get past a long block of settings, and few enough to be quick."""
     rows: list[Row] = []
     values = 0
@@ -112,13 +112,13 @@ def _skipped(rows: list[Row], where: str) -> list[str]:
     return [f"Skipped {where} the data: {first_few(texts, 3)}."] * bool(texts)
 
 
-def _may_be_decimal_commas(text: str, rows: list[Row]) -> bool:
-    lines = [text[row.start : row.end].strip() for row in rows if row.values]
+def _may_be_decimal_commas(text: bytes, rows: list[Row]) -> bool:
+    lines = [text[row.start : row.end].decode().strip() for row in rows if row.values]
     return bool(lines) and all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", line) for line in lines)
 
 
 def find_layout(
-    text: str,
+    text: bytes,
     separator: str | None,
     decimal: str | None,
     header_line: int | None,
@@ -148,7 +148,7 @@ def find_layout(
                 'Give decimal="," for one, or separator="," for two.'
             )
 
-    start = max(head[top].start, text.rfind("\n", 0, max(stop - 5000, 0)) + 1)
+    start = max(head[top].start, text.rfind(b"\n", 0, max(stop - 5000, 0)) + 1)
     tail = list(rows_of(text[start:stop], separator))
     footer = _footer(tail, kinds, key)
     end = start + tail[footer - 1].end

@@ -40,15 +40,15 @@ class Row:
         return any(plain(cell).lower().rstrip(".:") in SUMMARIES for cell in self.filled[:1])
 
 
-def rows_of(text: str, separator: str, start: int = 0, line: int = 1) -> Iterator[Row]:
+def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Iterator[Row]:
     """The separator " " stands for any run of spaces and tabs."""
     position = start
 
     def lines() -> Iterator[str]:
         nonlocal position, line
         while position < len(text):
-            end = text.find("\n", position) + 1 or len(text)
-            content, position, line = text[position:end].replace("\r", ""), end, line + 1
+            end = text.find(b"\n", position) + 1 or len(text)
+            content, position, line = text[position:end].decode().replace("\r", ""), end, line + 1
             yield " ".join(content.split()) if separator == " " else content
 
     first = line
@@ -62,27 +62,28 @@ def rows_of(text: str, separator: str, start: int = 0, line: int = 1) -> Iterato
         ) from None
 
 
-def line_start(text: str, line: int) -> int:
+def line_start(text: bytes, line: int) -> int:
     if not isinstance(line, int) or line < 1:
         raise ValueError("header_line and last_line must be line numbers, counting from 1.")
     position = 0
     for _ in range(min(line - 1, len(text))):
-        position = text.find("\n", position) + 1 or len(text)
+        position = text.find(b"\n", position) + 1 or len(text)
     return position
 
 
-def find_separator(text: str) -> str:
+def find_separator(text: bytes) -> str:
     import clevercsv
 
-    if declared := re.match(r'"?sep=(.)"?\r?\n', text):
+    lines = text[:200_000].decode(errors="ignore").splitlines()
+    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
         return declared[1]
-    lines = text[:200_000].splitlines()[: -1 if len(text) > 200_000 else None]
+    lines = lines[:-1] if len(text) > 200_000 else lines
     sample = "\n".join([line[:300] for line in lines[-500:] if re.search(r"\d", line)][-25:])
     dialect = sample and clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
 
     def count(separator: str) -> tuple[int, float]:
         """How many cells are numbers or dates, and what share of the filled cells that is."""
-        rows = list(rows_of(sample, separator))
+        rows = list(rows_of(sample.encode(), separator))
         values = sum(row.values for row in rows)
         return values, values / max(values + sum(row.kinds.count("text") for row in rows), 1)
 

@@ -1,9 +1,13 @@
-"""From a file to text. A sheet of an Excel workbook becomes CSV text."""
+"""From a file to UTF-8 text. A sheet of an Excel workbook becomes CSV.
+
+The text stays in bytes: pandas reads those, and a large file then needs no extra copies.
+"""
 
 import csv
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -17,9 +21,10 @@ ENCODINGS = frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis"
 
 @dataclass
 class Source:
-    text: str
+    text: bytes
     separator: str | None = None  # known only for a sheet that we wrote as CSV
     notes: list[str] = field(default_factory=list)
+    same_as: Path | None = None  # the file, if it needed no change
 
 
 def require_width(columns: int) -> None:
@@ -38,9 +43,28 @@ def _require_size(path: Path, size: int, state: str = "") -> None:
         )
 
 
-def read_text(path: Path, encoding: str | None, sheet: str | None, decimal: str) -> Source:
+def line_blocks(text: bytes, start: int, end: int, size: int) -> Iterator[slice]:
+    while start < end:
+        stop = text.find(b"\n", start + size, end) + 1 or end
+        yield slice(start, stop)
+        start = stop
+
+
+def _as_utf8(raw: bytes) -> bytes:
     from turbohtml.detect import Detection, detect
 
+    # Plain ASCII says nothing about the encoding, and is UTF-8 already.
+    if raw.isascii():
+        return raw
+    blocks = [raw[block] for block in line_blocks(raw, 0, len(raw), 2**16)]
+    sample = next(block for block in blocks if not block.isascii())
+    codec = detect(sample, Detection(allowed=ENCODINGS, language="Japanese")).codec or "utf-8"
+    if "16" in codec:
+        return raw.decode(codec).encode()
+    return b"".join(block if block.isascii() else block.decode(codec).encode() for block in blocks)
+
+
+def read_text(path: Path, encoding: str | None, sheet: str | None, decimal: str) -> Source:
     try:
         if not path.is_file():
             raise ValueError(
@@ -57,32 +81,28 @@ def read_text(path: Path, encoding: str | None, sheet: str | None, decimal: str)
     if raw.startswith(b"PK\x03\x04"):
         return _read_excel(path, sheet, decimal)
 
-    # Only lines that are not plain ASCII say anything about the encoding.
-    pieces = (raw[i : i + 2**16] for i in range(0, len(raw), 2**16))
-    first = next((i * 2**16 for i, piece in enumerate(pieces) if not piece.isascii()), 0)
-    sample = raw[raw.rfind(b"\n", 0, first) + 1 : raw.find(b"\n", first + 2**17) + 1 or None]
-    codec = encoding or detect(sample, Detection(allowed=ENCODINGS, language="Japanese")).codec
     try:
-        text = raw.decode(codec or "utf-8")
+        text = raw.decode(encoding).encode() if encoding else _as_utf8(raw)
     except (UnicodeError, LookupError) as error:
         raise ValueError(
             f"Cannot read {path.name} as text ({error}). If it is a CSV file, name its encoding: "
             'encoding="cp932" for Japanese Excel, or "utf-8", "utf-16" or "cp1252".'
         ) from None
-    text = text.removeprefix("\ufeff").rstrip("\x00\x1a")
+    text = text.removeprefix(b"\xef\xbb\xbf").rstrip(b"\x00\x1a")
     if not text or text.isspace():
         raise ValueError(f"{path.name} is empty. Check that the file was saved completely.")
-    binary = len(re.findall("[\x01-\x08\x0e-\x19]", text[:4096])) > 8
+    binary = len(re.findall(b"[\x01-\x08\x0e-\x19]", text[:4096])) > 8
     damaged = 0
-    if "\0" in text and not binary:  # a power cut leaves a run of zero bytes
-        text, damaged = re.subn(r"(?m)^[^\n\0]*\0{8}.*$", "", text)
-    if binary or "\0" in text:
+    if b"\0" in text and not binary:  # a power cut leaves a run of zero bytes
+        text, damaged = re.subn(rb"(?m)^[^\n\0]*\0{8}.*$", b"", text)
+    if binary or b"\0" in text:
         raise ValueError(
             f"{path.name} holds binary data, not a table of text. Save it from Excel as .xlsx or "
             'CSV, with no password. For UTF-16 text, give encoding="utf-16-le" or "utf-16-be".'
         )
     notes = [f"Emptied damaged lines that were full of zero bytes: {damaged}."] * bool(damaged)
-    return Source(text if "\n" in text else text.replace("\r", "\n"), notes=notes)
+    text = text if b"\n" in text else text.replace(b"\r", b"\n")
+    return Source(text, notes=notes, same_as=path if text is raw else None)
 
 
 def _spell(cell: object, decimal: str) -> object:
@@ -126,8 +146,8 @@ def _read_excel(path: Path, sheet: str | None, decimal: str) -> Source:
     notes = [f"This is the longest sheet, {page.name!r}. For one of {others}, give sheet=."]
     notes *= bool(others)
     if len(cells[0]) == 1:  # one column of numbers, or CSV lines that Excel did not split
-        lines = "\n".join(str(row[0]) for row in rows)
+        lines = "\n".join(str(row[0]) for row in rows).encode()
         return Source(lines, "\t" if kind_of(str(cells[-1][0])) == "number" else None, notes)
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    return Source(text.getvalue(), ",", notes)
+    return Source(text.getvalue().encode(), ",", notes)

@@ -17,7 +17,9 @@ from tools.benchmarks.timing import compare, duration, header, row
 from tools.in_process import run
 from tools.notebooks import ROOT, execute, read
 
-PEAK_MEMORY = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"  # Linux
+# A last cell that prints the time and the kernel's peak memory. It needs Linux.
+REPORT = """import time
+print(time.time(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0])"""
 
 
 def draw_once(_self: Any, figure: Any, _moving: Any, update: Any, **controls: Any) -> None:
@@ -41,11 +43,13 @@ def main() -> None:
     header("Run All, with the kernel's start", "Time", "Peak memory")
     for path in lessons:
         notebook = read(path)
-        notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
+        notebook.cells.append(nbformat.v4.new_code_cell(REPORT))
         with tempfile.TemporaryDirectory() as folder:
-            start = time.perf_counter()
-            kilobytes = int(execute(notebook, Path(folder)).cells[-1].outputs[0].text)
-            row(path.stem, duration(time.perf_counter() - start), f"{kilobytes / 1000:.0f} MB")
+            start = time.time()
+            end, kilobytes = map(
+                float, execute(notebook, Path(folder)).cells[-1].outputs[0].text.split()
+            )
+            row(path.stem, duration(end - start), f"{kilobytes / 1000:.0f} MB")
 
     header("Slider move to new PNG", "Ours", "Rebuilding", "Speed-up")
     for path in lessons:
