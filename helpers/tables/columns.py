@@ -122,7 +122,8 @@ def read_columns(
             for piece, values in zip(pieces, numbers, strict=True)
             if piece.dtype.kind not in "fiu" or np.isinf(values).any()
         ]
-        columns[j] = numbers[0] if len(numbers) == 1 and not cells_left else np.concatenate(numbers)
+        ready = len(pieces) == 1 and pieces[0].dtype == float and not cells_left
+        columns[j] = pieces[0] if ready else np.concatenate(numbers)
         if cells_left:
             unread[j] = pd.concat(cells_left).str.strip()
             columns[j][unread[j].index] = np.nan
