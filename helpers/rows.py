@@ -101,7 +101,7 @@ def require_finite(table: np.ndarray, names: Sequence[Any]) -> None:
     """Refuse a table with a gap (NaN) or an infinity, naming the first one."""
     bad = np.argwhere(~np.isfinite(table))
     if len(bad):
-        row, column = bad[0]
+        row, column = bad[0].tolist()
         raise ValueError(
             f"Row {row} (counting from 0), {describe([names[column]])} is {table[row, column]}, "
             "not a measurement. Correct the value or leave that row out."

@@ -80,7 +80,7 @@ def _is_text(column: pd.Series) -> bool:
         return False
     distinct = column.iloc[:: max(len(column) // 2000, 1)].dropna().drop_duplicates()
     words = np.isnan(_floats(distinct))
-    return bool(words.all() or words.sum() > max((~words).sum(), 3))
+    return bool(words.all()) or int(words.sum()) > max(int((~words).sum()), 3)
 
 
 def _climbs(values: Floats) -> bool:

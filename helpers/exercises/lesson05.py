@@ -23,7 +23,7 @@ def _rows_needed(k: int, rate: float, factor: float, divide_by: int) -> int:
 
     n = np.arange(k + 1, 5000)
     exact = (n + 1) / (n - k) * fdtri(k, n - k, 1 - rate)
-    return n[np.argmax(exact <= factor * chdtri(k, rate) / divide_by)]
+    return int(n[np.argmax(exact <= factor * chdtri(k, rate) / divide_by)])
 
 
 def _precision_recall(normal: Any, anomalies: Any, threshold: float) -> tuple[float, float]:

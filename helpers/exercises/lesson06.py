@@ -21,7 +21,7 @@ def _started(scores: Any, limit: float, run: int) -> int:
 
 def _nth_alarm(scores: Any, limit: float, run: int) -> int:
     alarms = np.flatnonzero(scores > limit)
-    return alarms[run - 1] if len(alarms) >= run else -1
+    return int(alarms[run - 1]) if len(alarms) >= run else -1
 
 
 def _without_each(normal: Any, row: Any) -> Any:
