@@ -32,7 +32,7 @@ def _drop_gaps(sensors: Sensors) -> None:
         sensors.normal = sensors.normal[~gaps]
 
 
-def _drop_wild_rows(sensors: Sensors) -> None:
+def _drop_outliers(sensors: Sensors) -> None:
     """One error code such as -999 among the normal rows would make its sensor blind."""
     normal = sensors.normal
     if len(normal) < 30:
@@ -54,7 +54,7 @@ def _drop_wild_rows(sensors: Sensors) -> None:
         j = min(columns)
         example = normal[abs(normal[:, j] - low[j]).argmax(), j]
         sensors.notes.append(
-            f"Normal rows left out because of a wild value, such as {example:g}, in "
+            f"Normal rows left out because of an outlier, such as {example:g}, in "
             f"{describe([sensors.names[j] for j in sorted(columns)])}: {wild.sum():,}."
         )
         sensors.normal = normal[~wild]
@@ -167,7 +167,7 @@ def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01) -> Rep
     require_rate(false_alarm_rate)
     sensors = find_sensors(normal, new)
     _drop_gaps(sensors)
-    _drop_wild_rows(sensors)
+    _drop_outliers(sensors)
     kept, rules = _find_rules(sensors, *moments(sensors.normal))
     in_distance: Any = kept if rules else slice(None)  # a slice makes no copy
     names = [sensors.names[j] for j in kept]

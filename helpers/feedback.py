@@ -126,7 +126,7 @@ def difference(yours: Any, expected: Any) -> tuple[str, str] | None:
 def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
     """Describe wrong values by what they have in common."""
     if np.isfinite(want).all() and not np.isfinite(got).all():
-        return "it gives nan or inf, as from 0 / 0, the mean of nothing, or the root of a negative."
+        return "it gives nan or inf, as from 0 / 0, or the root or log of a negative number."
     if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(2, 6)):
         return "nearly right, but the result is rounded. Keep all the digits."
     largest = np.nan_to_num(abs(want)).argmax()

@@ -96,7 +96,7 @@ class Report:
         if path.suffix.lower() != ".csv":
             raise ValueError(f"The report is a CSV file. End the name {path.name!r} with .csv.")
         table = self.table.rename_axis([name or "row" for name in self.table.index.names])
-        table = table.reset_index(allow_duplicates=True)
+        table = table.round({"d2": 4}).reset_index(allow_duplicates=True)
         for j, (_, column) in enumerate(table.items()):
             if column.dtype.kind == "O":
                 table.isetitem(j, column.map(_as_text))

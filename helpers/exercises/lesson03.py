@@ -166,6 +166,9 @@ EXERCISES = {
                 lambda x, y: x * y,
                 lambda x, y: y * x,
             ),
+            "The last entry is `quality` with itself. Leave it out.": (
+                lambda x, y: np.r_[_with(x, y), 1]
+            ),
         },
         hints=(
             "A correlation is the mean, over the rows, of one z times the other z.",

@@ -81,7 +81,7 @@ EXERCISES = {
             "The χ² value must be divided by k to be a limit on D².": (
                 lambda k, rate, factor: _rows_needed(k, rate, factor, 1)
             ),
-            "That is the first n you tried. Is the comparison the right way round?": (
+            "That is the first n you tried. Is `return` inside the `if`? Is the test a <=?": (
                 lambda k, rate, factor: k + 1
             ),
             "That is the last n you tried. Return as soon as one is good enough.": (
@@ -115,6 +115,10 @@ EXERCISES = {
                 lambda x, score: (np.sum(x <= score) + 1) / (len(x) + 1),
                 lambda x, score: (np.sum(x < score) + 1) / (len(x) + 1),
             ),
+            "A share cannot be above 1. Put brackets around each + 1.": (
+                lambda x, score: (np.sum(x >= score) + 1) / len(x) + 1,
+                lambda x, score: np.sum(x >= score) + 1 / (len(x) + 1),
+            ),
         },
         hints=(
             "The group has m + 1 scores. The new one is always at least as high as itself.",
@@ -123,7 +127,9 @@ EXERCISES = {
         ),
     ),
     "precision_recall": Exercise(
-        answer=lambda normal, anomalies, threshold: _precision_recall(normal, anomalies, threshold),
+        answer=lambda normal_scores, anomaly_scores, threshold: _precision_recall(
+            normal_scores, anomaly_scores, threshold
+        ),
         cases=lambda rng: (
             [(*pair, t) for pair in labelled_scores(rng) for t in (1.2, 2, 99)]
             + [(np.array([1, 5]), np.array([2]), 3)]
@@ -150,8 +156,8 @@ EXERCISES = {
         ),
     ),
     "cheapest_threshold": Exercise(
-        answer=lambda normal, anomalies, thresholds, miss_cost: thresholds[
-            _costs(normal, anomalies, thresholds, miss_cost).argmin()
+        answer=lambda normal_scores, anomaly_scores, thresholds, miss_cost: thresholds[
+            _costs(normal_scores, anomaly_scores, thresholds, miss_cost).argmin()
         ],
         cases=lambda rng: (
             [
@@ -186,13 +192,15 @@ EXERCISES = {
         },
         hints=(
             "Make a list with the cost of each threshold. Then find where it is smallest.",
-            "A miss is `anomalies <= threshold`. np.argmin gives the position of the smallest.",
+            "A miss is `anomaly_scores <= threshold`. np.argmin finds the smallest cost.",
             "    costs = []\n    for threshold in thresholds:\n        costs.append(...)\n"
             "    return thresholds[...]",
         ),
     ),
     "auc_by_pairs": Exercise(
-        answer=lambda normal, anomalies: sweep_thresholds(normal, anomalies).auc,
+        answer=lambda normal_scores, anomaly_scores: (
+            sweep_thresholds(normal_scores, anomaly_scores).auc
+        ),
         cases=labelled_scores,
         mistakes={
             "A tie must count as half a win. Yours counts as none.": (
@@ -213,8 +221,8 @@ EXERCISES = {
         },
         hints=(
             "For each anomaly, count the normal scores below it, and half of those equal to it.",
-            "Loop over the anomalies, and use masks on `normal` inside the loop.",
-            "    wins = 0\n    for score in anomalies:\n        wins += ... + 0.5 * ...\n"
+            "Loop over the anomalies, and use masks on `normal_scores` inside the loop.",
+            "    wins = 0\n    for score in anomaly_scores:\n        wins += ... + 0.5 * ...\n"
             "    return wins / (... * ...)",
         ),
     ),

@@ -33,7 +33,7 @@ def _drops(normal: Any, row: Any) -> Any:
     return len(row) * true_d2(normal, row) - (len(row) - 1) * _without_each(normal, row)
 
 
-def _sn_per_row(d2: Any, axis: int | None = 1) -> Any:
+def _sn_per_row(d2: Any, axis: int = 1) -> Any:
     return -10 * log10(np.mean(1 / d2, axis=axis))
 
 
@@ -72,6 +72,7 @@ EXERCISES = {
             "That is the worst run. Is the minus sign there? A larger S/N is better.": (
                 lambda d2: _sn_per_row(d2).argmin()
             ),
+            "Without axis=1, the mean gives one S/N for the whole table.": lambda d2: 0,
         },
         hints=(
             "Work out one S/N for each row. Then find where the largest is.",

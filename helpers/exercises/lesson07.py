@@ -154,7 +154,7 @@ EXERCISES = {
         ),
     ),
     "frozen_columns": Exercise(
-        answer=lambda table, rows: _frozen(table, rows),
+        answer=lambda table, streak: _frozen(table, streak),
         cases=lambda rng: [
             (np.array([[1, 5, 2], [2, 5, 3], [2, 5, 2], [3, 6, 3], [3, 7, 2]]), 3),
             (np.array([[1.5, 4], [2.5, 3], [0.5, 4], [0.5, 3]]), 2),
@@ -179,7 +179,7 @@ EXERCISES = {
         },
         hints=(
             "Slide a window down the table. Where a column is frozen, its max equals its min.",
-            "table[i : i + rows] is a window. Join what you find with what you had, using |.",
+            "table[i : i + streak] is a window. Join what you find with what you had, using |.",
             "    frozen = np.full(table.shape[1], False)\n    for i in range(...):\n"
             "        window = ...\n        frozen = frozen | (... == ...)\n    return frozen",
         ),

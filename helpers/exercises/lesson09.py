@@ -107,6 +107,9 @@ EXERCISES = {
             "The row must be a whole number. Divide with //.": (
                 lambda x, y, width: ((i := abs(x - y).argmax()) / width, i % width)
             ),
+            "You used the largest difference itself. You need its position: np.argmax.": (
+                lambda x, y, width: divmod(abs(x - y).max(), width)
+            ),
         },
         hints=(
             "Find the number of the worst pixel. Then: how many full rows come before it?",

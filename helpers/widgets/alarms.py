@@ -30,7 +30,7 @@ def causes(
         complete = np.isfinite(rows).all(axis=1)
         scores[name] = np.full(len(rows), np.nan)
         scores[name][complete] = space.d2(rows[complete])
-    outlines = {name: outline(d2, 150) for name, d2 in scores.items()}
+    outlines = {name: outline(d2.clip(1e-3, 1e30), 150) for name, d2 in scores.items()}
     highest = np.nanmax([limit, *np.concatenate([y for _, y in outlines.values()])])
 
     figure = Figure((8, 2.8))
@@ -55,7 +55,7 @@ def causes(
         top = parts.argsort()[::-1][:SHOWN]
         for bar, name, j in zip(bars, titles, top, strict=True):
             name.set_text("" if np.isnan(d2) else str(space.names[j])[:36])
-            bar.set_width(parts[j] / d2 if d2 > 0 else 0)
+            bar.set_width(parts[j] / d2 if 0 < d2 < np.inf else 0)
         if np.isnan(d2):
             return f"<b>{escape(label(row))}: not scored, because it has a gap.</b>"
         z = (values - space.mean) / space.std
