@@ -51,7 +51,7 @@ def read_table(
             table[name], doubt = as_dates(column, day_first)
             if doubt:
                 notes.append(f"Column {name!r} stays text: {doubt}")
-        elif len(gaps := np.flatnonzero(column.isna())):
+        elif len(gaps := np.flatnonzero(np.isnan(column.to_numpy()))):
             found = ", ".join(repr(word[:20]) for word in sorted(words[name])[:3])
             notes.append(
                 f"Column {name!r} has no number in row {first_few(gaps)}."

@@ -33,7 +33,7 @@ def _spans(text: bytes, start: int, end: int) -> Iterator[slice]:
 
 
 def read_blocks(source: Source, layout: Layout, width: int, **options: Any) -> list[pd.DataFrame]:
-    """Blocks with columns 0 to width - 1. Their rows are numbered on from each other."""
+    """Blocks with columns 0, 1, ..., at least `width` of them, and rows numbered throughout."""
     text, first = source.text, layout.sample[0]
     options |= {"header": None, "skip_blank_lines": False, "keep_default_na": False}
     options["sep"] = r"\s+" if layout.separator == " " else layout.separator
@@ -50,7 +50,10 @@ def read_blocks(source: Source, layout: Layout, width: int, **options: Any) -> l
 
     def read(span: slice) -> pd.DataFrame:
         # After a full first row, pandas reports a row that is too long instead of shifting it.
-        block = (layout.separator.join(["nan"] * width) + "\n").encode() + memoryview(text)[span]
+        # One spare column allows for a separator at the end of a line.
+        block = (layout.separator.join(["nan"] * (width + 1)) + "\n").encode() + memoryview(text)[
+            span
+        ]
         try:
             return pd.read_csv(io.BytesIO(block), low_memory=False, **options).iloc[1:]
         except pd.errors.ParserError as error:

@@ -124,7 +124,7 @@ def read_body(
             continue
         if not name and not seen and pd.isna(column.iloc[0]) and column.isna().all():
             continue
-        if column.dtype == float and (codes := _codes_in(column, missing)).any():
+        if missing and column.dtype == float and (codes := _codes_in(column, missing)).any():
             seen |= {f"{code:g}" for code in column[codes].unique()}
             column = column.mask(codes)
         columns.append(column.reset_index(drop=True))

@@ -47,6 +47,7 @@ _DATE = re.compile(
     rf"([a-z]{{3,9}},? )?({'|'.join(_DATE_STARTS)})([^,;|\t]|, )*((?<=:\d\d),\d{{3}})?",
     re.IGNORECASE,
 )
+_ORDINARY = re.compile(r"-?[0-9.,]*")
 _NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-|[▲△] ?([\d.,]+)")  # as Excel can show -1.5
 
 
@@ -64,6 +65,8 @@ def plain(cell: str) -> str:
 
 
 def _bare(cell: str) -> str:
+    if _ORDINARY.fullmatch(cell):
+        return cell
     cell = re.sub(r"""^'|^="|(?<=\d)("| ?%| ?°C)$""", "", plain(cell))
     negative = _NEGATIVE.fullmatch(cell)
     return negative.expand(r"-\1\2\3") if negative else cell
@@ -92,10 +95,11 @@ def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
     only: dict[str, list[str]] = {".": [], ",": []}
     doubtful = None
     for cell in cells:
-        dot, comma = to_number(cell, "."), to_number(cell, ",")
-        if (dot is None) != (comma is None):
-            only["," if dot is None else "."].append(cell)
-        elif dot != comma:
+        bare = _bare(cell)
+        marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(bare)]
+        if len(marks) == 1:
+            only[marks[0]].append(cell)
+        elif marks and ("." in bare or "," in bare):
             doubtful = doubtful or cell.strip()
     rare, usual = sorted(only, key=lambda mark: len(only[mark]))
     if len(only[rare]) > 0.05 * len(only[usual]):

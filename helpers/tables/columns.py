@@ -73,8 +73,10 @@ def read_columns(
     Then, for each float column: the cells that held no number, by row, and the words that were
     so common that pandas was told to skip them.
     """
-    width = max(len(layout.names), *(len(row.cells) for row in layout.sample)) + 1
-    sample = [[row.cells[j] for row in layout.sample if j < len(row.cells)] for j in range(width)]
+    width = max(len(layout.names), *(len(row.cells) for row in layout.sample))
+    sample = [
+        [row.cells[j] for row in layout.sample if j < len(row.cells)] for j in range(width + 1)
+    ]
     labels = {j for j in range(width) if _is_label(sample[j])}
     sensors = [j for j in range(width) if j not in labels]
     decimal = decimal or _settle_decimal([c for j in sensors for c in sample[j]], layout)
@@ -92,20 +94,20 @@ def read_columns(
         width,
         decimal=decimal or ("." if layout.separator == "," else NO_MARK),
         dtype=dict.fromkeys(labels, str),
-        na_values={j: ["", "nan", *common.get(j, ())] for j in range(width)},
+        na_values={j: ["", "nan", *common.get(j, ())] for j in range(width + 1)},
         skipinitialspace=f"{layout.separator} ".encode() in source.text[: layout.sample[-1].end],
     )
 
     # A column can be empty, or hold one word, for longer than the sample is. Then look again.
-    parts = {j: [block[j] for block in blocks] for j in range(width)}
-    for j in range(width):
+    parts = {j: [block[j] for block in blocks] for j in range(blocks[0].shape[1])}
+    for j in parts:
         if len(set(sample[j])) < 4 and "number" not in map(kind_of, set(sample[j])):
             cells = _distinct(parts[j])
             if sum(kind_of(cell) == "number" for cell in cells) > len(cells) / 2:
                 labels.discard(j)
             elif _is_label(cells):
                 labels.add(j)
-    leftovers = [part for j in range(width) if j not in labels for part in parts[j]]
+    leftovers = [part for j in parts if j not in labels for part in parts[j]]
     decimal = decimal or _settle_decimal(_distinct(leftovers), layout) or "."
 
     columns: dict[int, Any] = {}
