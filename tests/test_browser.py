@@ -13,10 +13,9 @@ import pytest
 from tools import notebooks
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
-if not os.environ.get("CI"):
-    pytest.importorskip("playwright", reason="the browser test needs: pip install playwright")
-    if not BROWSER:
-        pytest.skip("the browser test needs Chromium on the PATH", allow_module_level=True)
+if not BROWSER:
+    pytest.skip("the browser test needs Chromium on the PATH", allow_module_level=True)
+pytest.importorskip("playwright", reason="the browser test needs: pip install playwright")
 
 from playwright.sync_api import expect, sync_playwright  # noqa: E402
 

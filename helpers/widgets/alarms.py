@@ -34,7 +34,7 @@ def causes(
     highest = np.nanmax([limit, *np.concatenate([y for _, y in outlines.values()])])
 
     figure = Figure((8, 2.8))
-    left, right = figure.subplots(1, 2, width_ratios=[2, 1])
+    left, right = figure.subplots(1, 2, width_ratios=[1.6, 1])
     left.set(yscale="log", xlim=(0, len(rows)), ylim=(0.2, 2 * highest), ylabel="D²")
     left.set(xlabel="position")
     plain_numbers(left.yaxis)
