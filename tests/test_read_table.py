@@ -160,13 +160,50 @@ def test_it_says_what_it_skipped(capsys):
         ("3/2/2026 9:05 AM", "3/13/2026 12:00 AM"),
         ("2026年3月2日 9時05分", "2026年3月13日 0時00分"),
         ("2026/3/2(月) 9:05", "2026/3/13(金) 0:00"),
-        ("02.03.26 09:05", "13.03.26 00:00"),
+        ("2026/3/2 9:05", "2026/3/12 24:00"),
+        ("2026/3/2 午前 9:05:00", "2026/3/13 午前 12:00:00"),
+        ("2026/3/2 9:05:00 午前", "2026/3/13 12:00:00 午前"),
+        ("2026年3月2日 午前9時05分", "2026年3月13日 午前0時00分"),
+        ("02-Mar-26 09:05", "13-Mar-26 00:00"),
         ("02-Mar-2026 09:05", "13-Mar-2026 00:00"),
     ],
 )
 def test_date_spellings(read, cells):
     table = read("t,a\n" + "".join(f"{cell},1.5\n" for cell in cells))
     assert table["t"].tolist() == [pd.Timestamp("2026-03-02 09:05"), pd.Timestamp("2026-03-13")]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("2026/3/2 午後 1:05", "2026-03-02 13:05"),
+        ("2026/3/2 午後12:30", "2026-03-02 12:30"),
+        ("2026年3月2日 午後0時30分", "2026-03-02 12:30"),
+        ("3/13/2026 1:05:07 PM", "2026-03-13 13:05:07"),
+        ("3/13/2026 12:05 am", "2026-03-13 00:05"),
+        ("2026/12/31 24:00:00", "2027-01-01"),
+    ],
+)
+def test_afternoon_and_the_end_of_the_day(read, cell, expected):
+    assert read(f"t,a\n{cell},1.5\n{cell},2.5\n")["t"][0] == pd.Timestamp(expected)
+
+
+@pytest.mark.parametrize(
+    ("cell", "option", "value", "expected"),
+    [
+        ("26.03.02 09:05", "year_first", True, "2026-03-02 09:05"),
+        ("26/03/02 9:05", "year_first", True, "2026-03-02 09:05"),
+        ("26/3/2", "year_first", True, "2026-03-02"),
+        ("98-03-02", "year_first", True, "1998-03-02"),
+        ("02.03.26 09:05", "day_first", True, "2026-03-02 09:05"),
+        ("3/2/98", "day_first", False, "1998-03-02"),
+    ],
+)
+def test_a_two_digit_year_is_never_guessed(read, capsys, cell, option, value, expected):
+    text = f"t,a\n{cell},1.5\n{cell},2.5\n"
+    assert read(text)["t"][0] == cell
+    assert f"{option}={value}" in capsys.readouterr().out
+    assert read(text, **{option: value})["t"][0] == pd.Timestamp(expected)
 
 
 def test_an_ambiguous_date_stays_text_until_it_is_settled(read, capsys):

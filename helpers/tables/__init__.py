@@ -29,6 +29,7 @@ def read_table(
     header_line: int | None = None,
     last_line: int | None = None,
     day_first: bool | None = None,
+    year_first: bool = False,
     sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read CSV, TSV, whitespace-separated text or .xlsx, and print what was skipped or unreadable.
@@ -48,7 +49,7 @@ def read_table(
     notes = [*source.notes, *layout.notes, *row_notes]
     for name, column in table.items():
         if column.dtype != float:
-            table[name], doubt = as_dates(column, day_first)
+            table[name], doubt = as_dates(column, day_first, year_first)
             if doubt:
                 notes.append(f"Column {name!r} stays text: {doubt}")
         elif len(gaps := np.flatnonzero(np.isnan(column.to_numpy()))):
