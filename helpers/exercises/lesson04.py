@@ -18,6 +18,11 @@ def _judged(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     return cases
 
 
+def _with_z_of_two(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    normal = np.array([[1, 1], [-1, -1]] * 3 + [[1, -1], [-1, 1]])  # mean 0 and std 1, exactly
+    return [*_judged(rng), (normal, np.array([[2, -1], [-1, 2], [1, 1], [3, -1]]), 0.95)]
+
+
 def _outside(normal: Any, rows: Any, p: float) -> Any:
     return true_d2(normal, rows) > -log(1 - p)
 
@@ -158,7 +163,7 @@ EXERCISES = {
     ),
     "hidden_anomalies": Exercise(
         answer=lambda normal, rows, p: _outside(normal, rows, p) & _calm(normal, rows).all(axis=1),
-        cases=_judged,
+        cases=_with_z_of_two,
         mistakes={
             "These are all the anomalies. Keep those whose variables each look normal.": _outside,
             "You accept a row when one z is within ±2. Both must be.": (
@@ -166,6 +171,9 @@ EXERCISES = {
             ),
             "A z of −3 does not look normal either. Compare np.abs(z) with 2.": (
                 lambda x, rows, p: _outside(x, rows, p) & (z_scores(x, rows) <= 2).all(axis=1)
+            ),
+            "The factory also accepts a z of exactly 2. Use <=, not <.": (
+                lambda x, rows, p: _outside(x, rows, p) & (abs(z_scores(x, rows)) < 2).all(axis=1)
             ),
             "Both conditions must hold: &, not |.": (
                 lambda x, rows, p: _outside(x, rows, p) | _calm(x, rows).all(axis=1)
