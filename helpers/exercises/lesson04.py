@@ -19,8 +19,8 @@ def _judged(rng: np.random.Generator) -> list[tuple[Any, ...]]:
 
 
 def _with_z_of_two(rng: np.random.Generator) -> list[tuple[Any, ...]]:
-    normal = np.array([[1, 1], [-1, -1]] * 3 + [[1, -1], [-1, 1]])  # mean 0 and std 1, exactly
-    return [*_judged(rng), (normal, np.array([[2, -1], [-1, 2], [1, 1], [3, -1]]), 0.95)]
+    normal = np.array([[1, 1], [-1, -1]] * 3 + [[1, -1], [-1, 1]])  # its std is exactly 1
+    return [*_judged(rng), (normal + 10, np.array([[12, 9], [9, 12], [11, 11], [13, 9]]), 0.95)]
 
 
 def _outside(normal: Any, rows: Any, p: float) -> Any:
