@@ -74,10 +74,13 @@ class Rule:
         return abs((table[:, used] - self.mean[used]) @ self.weights[used])
 
 
-def _find_rules(
-    sensors: Sensors, mean: Floats, std: Floats, r: Floats
-) -> tuple[list[int], list[Rule]]:
+def _find_rules(sensors: Sensors) -> tuple[list[int], list[Rule]]:
     """The columns that stay in the distance, and a rule for each of the others."""
+    # A rule holds in every row, so a sample with no sign of one saves reading them all.
+    _, std, r = moments(sensors.normal[:: max(len(sensors.normal) // 10_000, 1)])
+    if std.all() and np.linalg.eigvalsh(r)[0] > 1e-6:
+        return list(range(len(std))), []
+    mean, std, r = moments(sensors.normal)
     kept = np.flatnonzero(std > 0).tolist()
     if not kept:
         raise ValueError(
@@ -168,7 +171,7 @@ def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01) -> Rep
     sensors = find_sensors(normal, new)
     _drop_gaps(sensors)
     _drop_outliers(sensors)
-    kept, rules = _find_rules(sensors, *moments(sensors.normal))
+    kept, rules = _find_rules(sensors)
     in_distance: Any = kept if rules else slice(None)  # a slice makes no copy
     names = [sensors.names[j] for j in kept]
     space, limit, notes = _fit_and_limit(sensors.normal[:, in_distance], names, false_alarm_rate)

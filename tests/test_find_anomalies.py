@@ -197,3 +197,12 @@ def test_a_long_chart_loses_no_alarm(rng):
     alarms = np.flatnonzero(scores > 5)
     assert 777_777 in drawn and len(drawn) < 2000
     assert set(alarms * 600 // len(scores)) == set(drawn * 600 // len(scores))
+
+
+def test_rules_are_found_in_a_long_log_too():
+    rng = np.random.default_rng(0)
+    normal = pd.DataFrame(rng.normal(size=(40_000, 2)), columns=["a", "b"])
+    new = pd.DataFrame({"a": [0.0, 0.0], "b": [0.0, 0.0]})
+    for column, values in ((normal["a"] + normal["b"], [0, 0.1]), (5.0, [5, 5.1])):
+        report = find_anomalies(normal.assign(c=column), new.assign(c=values))
+        assert report.table["main_cause"].tolist() == ["", "c"]
