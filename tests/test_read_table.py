@@ -206,6 +206,12 @@ def test_a_two_digit_year_is_never_guessed(read, capsys, cell, option, value, ex
     assert read(text, **{option: value})["t"][0] == pd.Timestamp(expected)
 
 
+def test_a_version_number_stays_text(read):
+    table = read("t,firmware,a\n02/03/26,1.2.34,1.5\n03/03/26,1.2.34,2.5\n", day_first=True)
+    assert table["t"][0] == pd.Timestamp("2026-03-02")
+    assert table["firmware"][0] == "1.2.34"
+
+
 def test_an_ambiguous_date_stays_text_until_it_is_settled(read, capsys):
     text = "t,a\n02/03/2026,1\n04/03/2026,2\n"
     assert read(text)["t"][0] == "02/03/2026"

@@ -38,6 +38,8 @@ def as_dates(column: pd.Series, day_first: bool | None, year_first: bool) -> tup
     if not text.iloc[0].isascii():
         text = _from_japanese(text)
     first = text.iloc[0].strip()
+    if re.fullmatch(r"\d\.\d+\.\d\d?", first):
+        return column, ""  # 1.2.34 may be a version number
     if re.match(_SHORT_DATE, first) and year_first:
         text = _with_century(text, _YEAR_FIRST)
     elif re.match(_SHORT_DATE, first) and day_first is None:
