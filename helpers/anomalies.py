@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.report import Report
-from helpers.rows import Floats, centred_blocks, describe, first_few
+from helpers.rows import Floats, centred_blocks, describe, first_few, spread_over
 from helpers.sensors import Sensors, find_sensors
 from helpers.thresholds import calibrated_limit, require_rate, scores_needed
 from helpers.unit_space import UnitSpace, dependent_columns, moments
@@ -37,7 +37,7 @@ def _drop_outliers(sensors: Sensors) -> None:
     normal = sensors.normal
     if len(normal) < 30:
         return
-    sample = normal[:: max(len(normal) // 2000, 1) | 1]
+    sample = normal[spread_over(len(normal), 2000)]
     low = np.quantile(sample, 0.02, axis=0, method="higher")
     high = np.quantile(sample, 0.98, axis=0, method="lower")
     reach = 5.5 * (high - low) + 1e-12 * abs(low)  # 22 std, if Gaussian
@@ -77,10 +77,12 @@ class Rule:
 def _find_rules(sensors: Sensors) -> tuple[list[int], list[Rule]]:
     """The columns that stay in the distance, and a rule for each of the others."""
     # A rule holds in every row, so a sample with no sign of one saves reading them all.
-    _, std, r = moments(sensors.normal[:: max(len(sensors.normal) // 10_000, 1)])
+    sample = sensors.normal[spread_over(len(sensors.normal), 10_000)]
+    mean, std, r = moments(sample)
     if std.all() and np.linalg.eigvalsh(r)[0] > 1e-6:
         return list(range(len(std))), []
-    mean, std, r = moments(sensors.normal)
+    if len(sample) < len(sensors.normal):
+        mean, std, r = moments(sensors.normal)
     kept = np.flatnonzero(std > 0).tolist()
     if not kept:
         raise ValueError(
@@ -117,7 +119,7 @@ def _find_rules(sensors: Sensors) -> tuple[list[int], list[Rule]]:
 def _drift_note(space: UnitSpace, later: Floats, scores: Floats, rate: float) -> list[str]:
     above = int((scores > space.theoretical_limit(rate)).sum())
     expected, k = rate * len(later), len(space.names)
-    centre = later[:: max(len(later) // 5000, 1) | 1].mean(axis=0)
+    centre = later[spread_over(len(later), 5000)].mean(axis=0)
     moved = k * space.d2(centre)[0] > 1 + 4 * k * (1 / space.n_rows + 1 / len(later))
     if not moved and above <= 2 * expected + 4 * expected**0.5 + 1:
         return []

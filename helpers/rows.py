@@ -25,6 +25,11 @@ def centred_blocks(table: np.ndarray, mean: Floats) -> Iterator[tuple[slice, Flo
         yield slice(start, start + size), np.subtract(rows, means[:size], out=centred[:size])
 
 
+def spread_over(rows: int, about: int) -> slice:
+    """Evenly spaced rows as a sample. The step is odd, so alternating rows both appear."""
+    return slice(None, None, max(rows // about, 1) | 1)
+
+
 def labels_of(data: Any) -> list[Any] | None:
     """The column names of a DataFrame, or of one row taken from it. Arrays have none."""
     if hasattr(data, "columns"):

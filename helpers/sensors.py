@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.rows import Floats, describe
+from helpers.rows import Floats, describe, spread_over
 
 # With one of these names, a column of whole numbers is a label whatever its values do.
 LABEL_NAME = re.compile(
@@ -130,7 +130,7 @@ def find_sensors(normal_data: Any, new_data: Any) -> Sensors:
             name, _floats(column[:5000]), _floats(new[name][:5000]) if name in new else np.empty(0)
         ):
             counters.append(name)
-        elif np.isfinite(_floats(column.iloc[:: max(len(column) // 5000, 1) | 1])).mean() < 0.5:
+        elif np.isfinite(_floats(column.iloc[spread_over(len(column), 5000)])).mean() < 0.5:
             empty.append(name)
         else:
             names.append(name)
