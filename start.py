@@ -76,7 +76,7 @@ def main(arguments: "list[str]") -> int:
     else:
         if not all((ROOT / "exercises" / p.name).exists() for p in ROOT.glob("solutions/??_*")):
             succeeds("-m", "tools.notebooks", "restore")
-        command = ["-m", "helpers.lab", *arguments]
+        command = ["-m", "helpers.launch.lab", *arguments]
     os.chdir(ROOT)
     if os.name != "nt":
         os.execv(PYTHON, [str(PYTHON), *command])

@@ -1,35 +1,44 @@
 """What the notebooks import. Each name is loaded when first used, so a lesson starts quickly."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
+
+# The folder that holds notebooks/ and solutions/: in a wheel it is here, in a clone one level up.
+COURSE = Path(__file__).with_name("course")
+if not COURSE.is_dir():
+    COURSE = Path(__file__).parents[1]
 
 # Public name: the file to read if you want to know how it works.
 _HOMES = {
-    "UnitSpace": "unit_space",
-    "calibrated_limit": "thresholds",
-    "sweep_thresholds": "thresholds",
-    "item_gains": "item_selection",
-    "read_table": "tables",
-    "find_anomalies": "anomalies",
-    "VAE": "vae",
-    "ImageDetector": "image_detector",
-    "load_digits": "datasets",
-    "load_plant": "datasets",
-    "PLANT_VARIABLES": "datasets",
-    "example_log": "datasets",
-    "use_style": "style",
-    "check": "checking",
-    "hint": "checking",
-    "tally": "checking",
+    "UnitSpace": "mt.unit_space",
+    "calibrated_limit": "mt.thresholds",
+    "sweep_thresholds": "mt.thresholds",
+    "item_gains": "mt.item_selection",
+    "VAE": "images.vae",
+    "ImageDetector": "images.detector",
+    "read_table": "files.tables",
+    "load_digits": "files.datasets",
+    "load_plant": "files.datasets",
+    "PLANT_VARIABLES": "files.datasets",
+    "example_log": "files.datasets",
+    "find_anomalies": "monitor.anomalies",
+    "use_style": "draw.style",
+    "check": "tutor.checking",
+    "hint": "tutor.checking",
+    "tally": "tutor.checking",
 }
-__all__ = list(_HOMES)
+_DRAWING = ("plots", "image_plots", "widgets")  # whole files of functions, in draw/
+__all__ = [*_HOMES, *_DRAWING]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"helpers has no {name!r}. It has: {', '.join(_HOMES)}.")
-    return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
+    if name in _DRAWING:
+        return import_module(f"helpers.draw.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
+    raise AttributeError(f"helpers has no {name!r}. It has: {', '.join(__all__)}.")
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+    return sorted({*globals(), *__all__})

@@ -13,3 +13,5 @@ class PackNotebooks(BuildHookInterface):
         for part in ("notebooks", "exercises", "solutions"):
             for path in Path(self.root, part).glob("[0-9][0-9]_*.ipynb"):
                 build_data["force_include"][str(path)] = f"helpers/course/{part}/{path.name}"
+        for path in Path(self.root, "solutions/checks").glob("*.py"):
+            build_data["force_include"][str(path)] = f"helpers/course/solutions/checks/{path.name}"

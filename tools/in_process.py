@@ -13,7 +13,7 @@ from unittest import mock
 import matplotlib.pyplot as plt
 from nbformat import NotebookNode
 
-from helpers.live import LivePicture
+from helpers.draw.live import LivePicture
 
 
 @dataclass

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.anomalies import find_anomalies
-from helpers.datasets import load_plant
-from helpers.item_selection import item_gains, orthogonal_array
-from helpers.thresholds import calibrated_limit
-from helpers.unit_space import UnitSpace
+from helpers.files.datasets import load_plant
+from helpers.monitor.anomalies import find_anomalies
+from helpers.mt.item_selection import item_gains, orthogonal_array
+from helpers.mt.thresholds import calibrated_limit
+from helpers.mt.unit_space import UnitSpace
 from tools.benchmarks.timing import compare, duration, header, row, seconds
 
 

@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 from sklearn.covariance import EmpiricalCovariance
 from sklearn.metrics import precision_recall_curve
 
-from helpers.thresholds import calibrated_limit, sweep_thresholds
-from helpers.unit_space import UnitSpace
+from helpers.mt.thresholds import calibrated_limit, sweep_thresholds
+from helpers.mt.unit_space import UnitSpace
 from tools.benchmarks.timing import compare, duration, header, peak_megabytes, row, seconds
 
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from helpers.datasets import load_digits
-from helpers.image_detector import ImageDetector
-from helpers.thresholds import sweep_thresholds
-from helpers.unit_space import UnitSpace
-from helpers.vae import VAE
+from helpers.files.datasets import load_digits
+from helpers.images.detector import ImageDetector
+from helpers.images.vae import VAE
+from helpers.mt.thresholds import sweep_thresholds
+from helpers.mt.unit_space import UnitSpace
 from tools.benchmarks.timing import duration, header, row, seconds
 
 Scorer = Callable[[np.ndarray], np.ndarray]

@@ -12,7 +12,7 @@ from unittest import mock
 import nbformat
 from IPython.core.pylabtools import print_figure
 
-from helpers.live import LivePicture
+from helpers.draw.live import LivePicture
 from tools.benchmarks.timing import compare, duration, header, row
 from tools.in_process import run
 from tools.notebooks import ROOT, execute, read

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from helpers.vae import ERROR_WEIGHT, PIXELS
+from helpers.images.vae import ERROR_WEIGHT, PIXELS
 
 
 def train(pixels: np.ndarray, latent_size: int, epochs: int, batch_size: int) -> float:

@@ -1,0 +1,1 @@
+"""Figures, tables and sliders, drawn from plain arrays."""

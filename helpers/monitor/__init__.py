@@ -1,0 +1,1 @@
+"""From a learner's own data to verdicts and a report."""

@@ -1,0 +1,1 @@
+"""The MT method: the unit space, its limit, and item selection."""

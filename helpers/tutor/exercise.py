@@ -1,0 +1,47 @@
+"""What an exercise is, and where the lessons' exercises are found: in solutions/checks."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from typing import Any
+
+import numpy as np
+
+from helpers import COURSE
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    answer: Function  # a right answer; its parameter names appear in messages
+    cases: Callable[[np.random.Generator], list[tuple[Any, ...]]]  # inputs, the smallest first
+    mistakes: dict[str, Function | tuple[Function, ...]]  # what to say: code that deserves it
+    hints: tuple[str, str, str]  # the idea, the NumPy tool, a skeleton
+
+
+@dataclass(frozen=True)
+class CsvFile:
+    """An input that becomes a real file. Without text, the learner's function must write it."""
+
+    text: str | None = None
+
+
+@cache
+def by_lesson() -> dict[int, dict[str, Exercise]]:
+    # The folder is not on Python's path, so it is loaded as a package by its address.
+    folder = COURSE / "solutions" / "checks"
+    spec = spec_from_file_location("mt_workbook_checks", folder / "__init__.py")
+    assert spec is not None
+    sys.modules[spec.name] = module_from_spec(spec)
+    lessons = {}
+    for path in sorted(folder.glob("lesson[0-9][0-9].py")):
+        lessons[int(path.stem[-2:])] = import_module(f"{spec.name}.{path.stem}").EXERCISES
+    return lessons
+
+
+def by_name() -> dict[str, Exercise]:
+    return {name: found for lesson in by_lesson().values() for name, found in lesson.items()}

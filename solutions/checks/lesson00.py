@@ -1,0 +1,21 @@
+"""00 Welcome: one exercise to practise on."""
+
+from helpers.tutor.exercise import Exercise
+
+EXERCISES = {
+    "to_kelvin": Exercise(
+        answer=lambda celsius: celsius + 273.15,
+        cases=lambda rng: [(20,), (0,), (-40.5,), (100.0,)],
+        mistakes={
+            "You subtracted. A temperature in kelvin is the larger number.": lambda c: c - 273.15,
+            "The difference is 273.15, not 273.": lambda c: c + 273,
+            "That is the input itself: nothing has been added.": lambda c: c,
+            "You multiplied. The two scales differ by an added amount.": lambda c: c * 273.15,
+        },
+        hints=(
+            "0 °C is 273.15 K, and one degree is the same size on both scales.",
+            "Add with +, and hand the result back with `return`.",
+            "    return celsius + ...",
+        ),
+    ),
+}

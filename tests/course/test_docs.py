@@ -1,0 +1,38 @@
+import doctest
+import re
+
+import pytest
+
+import helpers
+from helpers.tutor import checking
+from tools.notebooks import ROOT
+
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "helpers/files/data/README.md"]
+REFERENCE = ROOT / "docs/reference.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_resolve(page):
+    for link in re.findall(r"\]\((?!https?:)(\S+?)\)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_examples_are_true(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    checking._hints_given.clear()
+    options = {"module_relative": False, "encoding": "utf-8", "optionflags": doctest.ELLIPSIS}
+    result = doctest.testfile(str(REFERENCE), **options)
+    assert result.attempted > 20 and not result.failed
+
+
+def test_every_public_name_is_in_the_reference_and_in_a_notebook():
+    paths = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*.ipynb")]
+    used = "".join(path.read_text(encoding="utf-8") for path in paths)
+    for name in helpers.__all__:
+        assert getattr(helpers, name)
+        assert name in used and name in REFERENCE.read_text(encoding="utf-8")
