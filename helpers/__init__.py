@@ -23,6 +23,7 @@ _HOMES = {
     "PLANT_VARIABLES": "files.datasets",
     "example_log": "files.datasets",
     "read_recording": "files.recordings",
+    "example_photos": "files.photos",
     "Baseline": "monitor.baseline",
     "find_anomalies": "monitor.anomalies",
     "waveform_features": "monitor.waveforms",
@@ -32,7 +33,7 @@ _HOMES = {
     "hint": "tutor.checking",
     "tally": "tutor.checking",
 }
-_DRAWING = ("plots", "image_plots", "widgets")  # whole files of functions, in draw/
+_DRAWING = ("plots", "image_plots", "photo_plots", "widgets")  # whole files of functions, in draw/
 __all__ = [*_HOMES, *_DRAWING]
 
 

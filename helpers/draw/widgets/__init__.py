@@ -1,21 +1,17 @@
-"""The lessons' sliders. Each function returns a picture that follows its controls."""
+"""The lessons' sliders. Each function returns a picture that follows its controls.
 
-from helpers.draw.widgets.alarms import causes, report_causes
-from helpers.draw.widgets.distances import probability_ellipse, three_rows
-from helpers.draw.widgets.images import TrainingProgress, image_verdict, latent_walk
-from helpers.draw.widgets.limits import false_alarms, threshold
-from helpers.draw.widgets.waves import saved_decimals, wave
+`widgets.name` is the function of that name in one of this folder's files.
+"""
 
-__all__ = [
-    "TrainingProgress",
-    "causes",
-    "false_alarms",
-    "image_verdict",
-    "latent_walk",
-    "probability_ellipse",
-    "report_causes",
-    "saved_decimals",
-    "three_rows",
-    "threshold",
-    "wave",
-]
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+
+def __getattr__(name: str) -> Any:
+    if not name.startswith("_"):
+        for file in iter_modules(__path__):
+            module = import_module(f"{__name__}.{file.name}")
+            if getattr(getattr(module, name, None), "__module__", None) == module.__name__:
+                return getattr(module, name)
+    raise AttributeError(f"widgets has no {name!r}.")
