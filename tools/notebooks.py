@@ -2,6 +2,7 @@
 
 python -m tools.notebooks           all of them
 python -m tools.notebooks 03 04     only these lessons
+python -m tools.notebooks stamp     run nothing; only tidy, stamp and derive (also: stamp 03 04)
 python -m tools.notebooks restore   run nothing; only derive the exercises that are missing
 """
 
@@ -15,6 +16,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+
+from helpers.launch.merge import PREDICT, STAMP, digest
 
 ROOT = Path(__file__).resolve().parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -42,6 +45,20 @@ def tidy(notebook: NotebookNode) -> NotebookNode:
         cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
+    return notebook
+
+
+def stamp(notebook: NotebookNode) -> NotebookNode:
+    """Mark what a learner's copy needs: each cell's digest, and the answers to predictions."""
+    after_question = False
+    for cell in notebook.cells:
+        tags = [tag for tag in cell.metadata.pop("tags", []) if tag != PREDICT]
+        if after_question and cell.cell_type == "code":
+            tags.append(PREDICT)
+        if tags:
+            cell.metadata["tags"] = tags
+        cell.metadata[STAMP] = digest(cell)
+        after_question = cell.cell_type == "markdown" and "**Predict" in cell.source
     return notebook
 
 
@@ -74,7 +91,7 @@ def derive_exercise(solution: NotebookNode) -> NotebookNode:
             cell.outputs, cell.execution_count = [], None
     exercise.cells[0].source = exercise.cells[0].source.replace("# Solutions", "# Exercises", 1)
     exercise.metadata["mt_workbook"] = {"fingerprint": fingerprint(exercise)}
-    return exercise
+    return stamp(exercise)
 
 
 def is_edited(exercise_path: Path) -> bool:
@@ -101,13 +118,15 @@ def restore_exercises() -> None:
             print(f"Made a fresh exercises/{path.name}")
 
 
-def main(numbers: list[str]) -> None:
+def main(numbers: list[str], run: bool = True) -> None:
     for folder in (ROOT / "notebooks", ROOT / "solutions"):
         for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
             if not numbers or path.name[:2] in numbers:
-                print(f"Running {folder.name}/{path.name}", flush=True)
-                notebook = tidy(execute(read(path), folder))
-                write(notebook, path)
+                notebook = read(path)
+                if run:
+                    print(f"Running {folder.name}/{path.name}", flush=True)
+                    notebook = execute(notebook, folder)
+                write(stamp(tidy(notebook)), path)
                 if folder.name == "solutions":
                     write_exercise(notebook, ROOT / "exercises" / path.name)
 
@@ -115,5 +134,7 @@ def main(numbers: list[str]) -> None:
 if __name__ == "__main__":
     if sys.argv[1:] == ["restore"]:
         restore_exercises()
+    elif sys.argv[1:2] == ["stamp"]:
+        main(sys.argv[2:], run=False)
     else:
         main(sys.argv[1:])
