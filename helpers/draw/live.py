@@ -12,14 +12,17 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from helpers.text import tr
+
 
 class Painter:
     """Draws a figure's fixed parts once, and its moving parts on request."""
 
     def __init__(self, figure: Figure, moving: Sequence[Artist]) -> None:
-        self.figure, self.moving, self.canvas = figure, moving, FigureCanvasAgg(figure)
+        self.figure, self.moving = figure, moving
+        self.canvas = FigureCanvasAgg(figure)
         for artist in moving:
-            artist.set_animated(True)
+            artist.set_animated(True)  # leaves it out of the background
         self.canvas.draw()
         self.background = self.canvas.copy_from_bbox(figure.bbox)
 
@@ -27,16 +30,16 @@ class Painter:
         self.canvas.restore_region(self.background)
         for artist in self.moving:
             self.figure.draw_artist(artist)
-        size, file = self.canvas.get_width_height(), io.BytesIO()
+        size = self.canvas.get_width_height()
         picture = Image.frombytes("RGB", size, self.canvas.buffer_rgba(), "raw", "RGBX")
+        file = io.BytesIO()
         picture.save(file, "png", compress_level=1)
         return file.getvalue()
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Any:
     """Whole numbers if `step` is an int, and decimals if it is a float."""
-    whole = isinstance(step, int)
-    kind = ipywidgets.IntSlider if whole else ipywidgets.FloatSlider
+    kind = ipywidgets.IntSlider if isinstance(step, int) else ipywidgets.FloatSlider
     return kind(value=value, min=low, max=high, step=step, description=label)
 
 
@@ -73,10 +76,10 @@ class LivePicture(ipywidgets.VBox):
         try:
             self._draw()
         except Exception as error:  # Jupyter would hide it, and the picture would seem stuck
-            self.caption.value = f"<b>✗ Cannot draw this:</b> {html.escape(str(error))}"
+            self.caption.value = html.escape(tr("✗ Cannot draw this: {error}", error=error))
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """Add a still picture, for people who read the notebook without running it."""
         still = base64.b64encode(self.picture.value).decode()
-        text = "<a picture with sliders: run this cell to move them>"
+        text = tr("<a picture with sliders: run this cell to move them>")
         return super()._repr_mimebundle_(**options) | {"image/png": still, "text/plain": text}

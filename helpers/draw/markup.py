@@ -1,7 +1,4 @@
-"""Small tables as HTML. Every text is escaped, so it stays text.
-
-The class `tex2jax_ignore` stops Jupyter from reading two $ signs as a formula.
-"""
+"""Small tables as HTML. Every text is escaped, so it stays text."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -9,21 +6,31 @@ from typing import Any
 
 import numpy as np
 
+# Classes that stop two $ signs from being read as a formula: JupyterLab's, and older viewers'.
+NO_MATHS = "mathjax_ignore tex2jax_ignore"
+TABLE_STYLE = "display: inline-block; vertical-align: top; margin: 0 16px 6px 0; line-height: 1.4"
+CELL_STYLE = "padding: 1px 6px; text-align: right"
+
 
 def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
-    def line(tag: str, cells: Sequence[Any]) -> str:
-        start = f'<{tag} style="padding: 0 8px; text-align: right; line-height: 1.7">'
-        return "<tr>" + "".join(f"{start}{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(line("td", cells) for cells in rows)
+    """Each row starts with its name, followed by one value for each column."""
+    head = _html_row("th", ["", *columns])
+    body = "".join(_html_row("td", row) for row in rows)
     return (
-        '<div class="tex2jax_ignore" '
-        'style="display: inline-block; vertical-align: top; margin: 0 24px 8px 0">'
-        f"<b>{escape(title)}</b><table>{line('th', ['', *columns])}{body}</table></div>"
+        f'<div class="{NO_MATHS}" style="{TABLE_STYLE}">'
+        f"<b>{escape(title)}</b><table>{head}{body}</table></div>"
     )
 
 
+def _html_row(tag: str, values: Sequence[Any]) -> str:
+    cells = [f'<{tag} style="{CELL_STYLE}">{escape(str(value))}</{tag}>' for value in values]
+    return f"<tr>{''.join(cells)}</tr>"
+
+
 def number_table(title: str, values: Any, columns: Sequence[str], rows: Sequence[str]) -> str:
+    """A table of numbers with four decimals."""
     numbers = np.reshape(values, (len(rows), len(columns)))
-    cells = ([name, *(f"{x:z.4f}" for x in row)] for name, row in zip(rows, numbers, strict=True))
-    return html_table(title, columns, cells)
+    lines = []
+    for name, row in zip(rows, numbers, strict=True):
+        lines.append([name, *(f"{number:z.4f}" for number in row)])
+    return html_table(title, columns, lines)

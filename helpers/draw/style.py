@@ -11,6 +11,7 @@ with mpl.rc_context():  # importing it registers the Japanese font, but also cha
 # These stay distinct with the common kinds of colour blindness.
 BLUE, RED, GREEN, PURPLE, GREY = "#0072B2", "#D7301F", "#009E73", "#9B4F96", "#777777"
 LIMIT_LINE: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
+LEGEND_BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
 
 FONTS = ["DejaVu Sans", "IPAexGothic"]
 USER_TEXT: dict[str, Any] = {"family": FONTS, "parse_math": False}  # Japanese works, and $ stays $
