@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.mt.rows import Floats
+from helpers.mt.rows import Floats, require_finite, table_to_score
 from helpers.mt.unit_space import UnitSpace
+from helpers.text import tr
 
 
 def orthogonal_array(k: int) -> np.ndarray:
@@ -14,10 +15,12 @@ def orthogonal_array(k: int) -> np.ndarray:
     The runs number 4, 8, 16, ...: the first of these above k. Any two columns show each of
     their four combinations equally often.
     """
-    plan = np.array([[True]])
-    while len(plan) <= max(k, 2):
-        plan = np.block([[plan, plan], [plan, ~plan]])
-    return plan[:, 1 : k + 1]
+    from scipy.linalg import hadamard  # slow to import, so only when it is needed
+
+    runs = 4
+    while runs <= k:
+        runs *= 2
+    return hadamard(runs)[:, 1 : k + 1] > 0
 
 
 def item_gains(normal: Any, abnormal: Any) -> Floats:
@@ -27,18 +30,26 @@ def item_gains(normal: Any, abnormal: Any) -> Floats:
     `orthogonal_array`. One that uses no variable has 0 dB, as if every D² were an ordinary 1.
     """
     space = UnitSpace.fit(normal)
-    rows = space.table(abnormal)
-    if len(space.d2(rows)) == 0:
-        raise ValueError("There are no abnormal rows. Give at least one row of a known fault.")
+    rows = table_to_score(abnormal, space.names)
+    require_finite(rows, space.names)
+    if len(rows) == 0:
+        raise ValueError(tr("There are no abnormal rows. Give at least one row of a known fault."))
     plan = orthogonal_array(len(space.names))
     sn = np.zeros(len(plan))
     for run, used in enumerate(plan):
         if used.any():
             d2 = space.subset(np.flatnonzero(used).tolist()).d2(rows[:, used])
-            if d2.min() < 1e-20:
-                raise ValueError(
-                    f"Abnormal row {d2.argmin()} equals the normal mean in all the variables of "
-                    "one run, so its S/N ratio is minus infinity. Leave that row out."
-                )
-            sn[run] = -10 * np.log10(np.mean(1 / d2))
-    return (sn @ plan - sn @ ~plan) / (len(plan) / 2)
+            sn[run] = _sn_ratio(d2)
+    return np.array([sn[uses_it].mean() - sn[~uses_it].mean() for uses_it in plan.T])
+
+
+def _sn_ratio(d2: Floats) -> float:
+    if d2.min() < 1e-20:
+        raise ValueError(
+            tr(
+                "Abnormal row {row} equals the normal mean in all the variables of one run, "
+                "so its S/N ratio is minus infinity. Leave that row out.",
+                row=d2.argmin(),
+            )
+        )
+    return -10 * np.log10(np.mean(1 / d2))

@@ -8,40 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.mt.rows import Floats, as_numbers
-
-
-def require_rate(false_alarm_rate: float) -> None:
-    if not (isinstance(false_alarm_rate, Real) and 0 < false_alarm_rate < 1):
-        raise ValueError(
-            f"false_alarm_rate is {false_alarm_rate!r}, but it must be a number between 0 and 1. "
-            "For 1%, write 0.01."
-        )
-
-
-def _exact(false_alarm_rate: float) -> Fraction:
-    """The rate as a fraction: in floats, 100 * 0.29 is 28.999... and would round down."""
-    require_rate(false_alarm_rate)
-    return Fraction(float(false_alarm_rate)).limit_denominator(10**12) or Fraction(1, 10**12)
-
-
-def scores_needed(false_alarm_rate: float) -> int:
-    """The fewest normal scores that can show this false-alarm rate: 99 for 1%."""
-    return math.ceil(1 / _exact(false_alarm_rate)) - 1
-
-
-def _scores(values: Any, name: str) -> Floats:
-    scores = as_numbers(values).astype(np.float64, copy=False)
-    if scores.ndim != 1 or len(scores) == 0:
-        raise ValueError(
-            f"{name} has shape {scores.shape}. Give a list or array of numbers. Put a "
-            "single number in square brackets."
-        )
-    if len(bad := np.flatnonzero(~np.isfinite(scores))):
-        raise ValueError(
-            f"Row {bad[0]} of {name} is {scores[bad[0]]}. Leave out rows that have no score."
-        )
-    return scores
+from helpers.mt.rows import Floats, as_numbers, require_finite
+from helpers.text import tr
 
 
 def calibrated_limit(normal_scores: Any, false_alarm_rate: float) -> float:
@@ -50,14 +18,24 @@ def calibrated_limit(normal_scores: Any, false_alarm_rate: float) -> float:
     A new row like those passes this limit with a probability of at most `false_alarm_rate`.
     """
     scores = _scores(normal_scores, "normal_scores")
-    rank = math.ceil((len(scores) + 1) * (1 - _exact(false_alarm_rate)))
-    if rank > len(scores):
+    m = len(scores)
+    rank = math.ceil((m + 1) * (1 - _as_fraction(false_alarm_rate)))
+    if rank > m:
         raise ValueError(
-            f"A false-alarm rate of {false_alarm_rate} needs the scores of at least "
-            f"{scores_needed(false_alarm_rate)} normal rows, and there are {len(scores)}. "
-            "Collect more, or accept a higher rate."
+            tr(
+                "A false-alarm rate of {rate} needs the scores of at least {needed} normal rows, "
+                "and there are {m}. Collect more, or accept a higher rate.",
+                rate=false_alarm_rate,
+                needed=scores_needed(false_alarm_rate),
+                m=m,
+            )
         )
-    return float(np.partition(scores, rank - 1)[rank - 1])
+    return float(np.partition(scores, rank - 1)[rank - 1])  # sorts only as far as it must
+
+
+def scores_needed(false_alarm_rate: float) -> int:
+    """The fewest normal scores that can show this false-alarm rate: 99 for 1%."""
+    return math.ceil(1 / _as_fraction(false_alarm_rate)) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +56,9 @@ class Sweep:
     @property
     def auc(self) -> float:
         """The area under the ROC curve. With the default thresholds it is exact."""
-        order = np.argsort(self.thresholds, kind="stable")[::-1]
-        x, y = (np.r_[0, rate[order], 1] for rate in (self.false_alarm_rate, self.recall))
+        highest_first = np.argsort(self.thresholds)[::-1]
+        x = np.concatenate([[0], self.false_alarm_rate[highest_first], [1]])
+        y = np.concatenate([[0], self.recall[highest_first], [1]])
         return float(np.trapezoid(y, x))
 
 
@@ -92,23 +71,49 @@ def sweep_thresholds(normal_scores: Any, anomaly_scores: Any, thresholds: Any = 
     anomalies = np.sort(_scores(anomaly_scores, "anomaly_scores"))
     if thresholds is None:
         below_all = np.nextafter(min(normal[0], anomalies[0]), -np.inf)
-        scores = np.concatenate([[below_all], normal, anomalies])
-        order = scores.argsort(kind="stable")  # only has to merge the two sorted runs
-        scores = scores[order]
-        last_of_tie = np.flatnonzero(np.append(scores[1:] != scores[:-1], True))
-        grid = scores[last_of_tie]
-        missed = np.cumsum(order > len(normal), dtype=np.intp)[last_of_tie]
-        quiet = last_of_tie - missed
-    else:
-        grid = _scores(thresholds, "thresholds").copy()
-        missed = anomalies.searchsorted(grid, side="right")
-        quiet = normal.searchsorted(grid, side="right")
-    hits, false_alarms = len(anomalies) - missed, len(normal) - quiet
+        thresholds = np.unique(np.concatenate([[below_all], normal, anomalies]))
+    thresholds = _scores(thresholds, "thresholds")
+
+    # In sorted scores, searchsorted counts those at or below each threshold.
+    hits = len(anomalies) - np.searchsorted(anomalies, thresholds, side="right")
+    false_alarms = len(normal) - np.searchsorted(normal, thresholds, side="right")
     alarms = hits + false_alarms
     return Sweep(
-        thresholds=grid,
-        precision=np.divide(hits, alarms, out=np.ones(len(grid)), where=alarms > 0),
+        thresholds=thresholds,
+        precision=np.where(alarms == 0, 1, hits / np.maximum(alarms, 1)),
         recall=hits / len(anomalies),
-        f=2 * hits / (alarms + len(anomalies)),
+        f=2 * hits / (alarms + len(anomalies)),  # 2 · precision · recall / (precision + recall)
         false_alarm_rate=false_alarms / len(normal),
     )
+
+
+def require_rate(false_alarm_rate: float) -> None:
+    if not (isinstance(false_alarm_rate, Real) and 0 < false_alarm_rate < 1):
+        raise ValueError(
+            tr(
+                "false_alarm_rate is {rate!r}, but it must be a number between 0 and 1. "
+                "For 1%, write 0.01.",
+                rate=false_alarm_rate,
+            )
+        )
+
+
+def _as_fraction(false_alarm_rate: float) -> Fraction:
+    """0.29 as exactly 29/100. In floats, 100 * 0.29 is 28.999..., which would shift a rank."""
+    require_rate(false_alarm_rate)
+    return Fraction(max(float(false_alarm_rate), 1e-12)).limit_denominator(10**12)
+
+
+def _scores(values: Any, name: str) -> Floats:
+    scores = as_numbers(values).astype(float)
+    if scores.ndim != 1 or len(scores) == 0:
+        raise ValueError(
+            tr(
+                "{name} has shape {shape}. Give a list or array of one or more numbers. "
+                "Put a single number in square brackets.",
+                name=name,
+                shape=scores.shape,
+            )
+        )
+    require_finite(scores.reshape(-1, 1), [name])
+    return scores

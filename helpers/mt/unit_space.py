@@ -1,6 +1,6 @@
 """The unit space of the MT method: what normal looks like, and how far a row is from it.
 
-Throughout, n is the number of normal rows and k the number of variables.
+The steps are those of lesson 03. n is the number of normal rows and k the number of variables.
 """
 
 from collections.abc import Sequence
@@ -10,44 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from helpers.mt.rows import (
-    Floats,
-    as_numbers,
-    centred_blocks,
-    labels_of,
-    require_finite,
-    select_columns,
-)
+from helpers.mt.rows import Floats, centred_blocks, normal_table, require_finite, table_to_score
 from helpers.mt.thresholds import require_rate
-from helpers.text import describe
+from helpers.text import quoted, tr
 
 # An eigenvalue of R below this is rounding error. Real near-twin sensors give 4e-8.
 DEPENDENT = 1e-10
-
-
-def moments(table: np.ndarray) -> tuple[Floats, Floats, Floats]:
-    """Mean (k,), population std (k,) and correlation (k, k). A constant column gets std 0."""
-    n, k = table.shape
-    mean = table[:: max(n // 1000, 1)].mean(axis=0, dtype=np.float64)  # a first estimate
-    error, products = np.zeros(k), np.zeros((k, k))
-    for _, centred in centred_blocks(table, mean):
-        error += np.ones(len(centred)) @ centred / n
-        products += centred.T @ centred
-    # Correcting for the error in the mean also keeps a constant from seeming to vary.
-    covariance = products / n - np.outer(error, error)
-    std = np.sqrt(np.abs(covariance.diagonal()))
-    std[std <= 1e-15 * np.abs(mean)] = 0
-    scale = np.where(std == 0, np.inf, std)
-    correlation = np.clip(covariance / np.outer(scale, scale), -1, 1)
-    np.fill_diagonal(correlation, 1)
-    return mean + error, std, correlation
-
-
-def dependent_columns(correlation: Floats) -> list[int]:
-    """The columns that take part in an exact relation, such as c = a + b."""
-    spreads, directions = np.linalg.eigh(correlation)
-    share = np.linalg.norm(directions[:, spreads < DEPENDENT], axis=1)
-    return np.flatnonzero(share > 1e-4).tolist()
+LONG = 5000  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +25,7 @@ class UnitSpace:
 
     mean: Floats
     std: Floats
-    correlation: Floats = field(repr=False)
+    correlation: Floats = field(repr=False)  # R
     names: tuple[Any, ...]  # the column names, or 0, 1, 2, ... where there were none
     n_rows: int
 
@@ -67,82 +36,65 @@ class UnitSpace:
     @classmethod
     def fit(cls, normal: Any, names: Sequence[str] | None = None) -> "UnitSpace":
         """Learn from normal data of shape (n, k): an array, a nested list or a DataFrame."""
-        if hasattr(normal, "columns"):
-            names = list(normal.columns) if names is None else names
-            normal = select_columns(normal, names)
-        table = as_numbers(normal)
-        table = table[:, None] if table.ndim == 1 else table
-        if table.ndim != 2 or table.shape[1] == 0:
-            raise ValueError(
-                f"The normal data have shape {table.shape}. "
-                "Give a table with one row per sample and one column per variable."
-            )
-        n, k = table.shape
-        labels = tuple(range(k) if names is None else names)
-        if len(labels) != k:
-            raise ValueError(f"There are {k} columns but {len(labels)} names. Give one for each.")
-        if n <= k:
-            raise ValueError(
-                f"A unit space of {k} variables needs at least {k + 1} rows, and there are {n}. "
-                "Collect more normal rows or use fewer variables. Each row is one sample."
-            )
-        with np.errstate(all="ignore"):
-            mean, std, correlation = moments(table)
+        table, labels = normal_table(normal, names)
+        mean, std, correlation = moments(table)
         if not np.isfinite(std).all():
             require_finite(table, labels)
-            huge = [labels[j] for j in np.flatnonzero(~np.isfinite(std))]
-            raise ValueError(f"The values in {describe(huge)} are too large. Use a larger unit.")
-        if constant := [labels[j] for j in np.flatnonzero(std == 0)]:
-            raise ValueError(
-                f"The normal data are constant in {describe(constant)}. With a standard "
-                "deviation of 0 there is nothing to divide by. Leave out what never changes."
-            )
-        if dependent := [labels[j] for j in dependent_columns(correlation)]:
-            raise ValueError(
-                f"In the normal data, {describe(dependent)} are dependent: one can be calculated "
-                "exactly from the others, so R has no inverse. Leave one of them out."
-            )
-        return cls(mean, std, correlation, labels, n)
+        _require_an_inverse(std, correlation, labels)
+        return cls(mean, std, correlation, labels, len(table))
 
+    @cached_property
+    def R_inv(self) -> np.ndarray:
+        return np.linalg.inv(self.correlation)
+
+    @np.errstate(all="ignore")  # a gap is reported below, not as NumPy's warning
     def d2(self, rows: Any) -> Floats:
         """D² = z R⁻¹ zᵀ / k, one value per row. The fitted rows average exactly 1."""
-        table = self.table(rows)
-        result, ones = np.empty(len(table)), np.ones(len(self.names))
-        with np.errstate(all="ignore"):
-            for block, centred in centred_blocks(table, self.mean):
-                white = centred @ self._whitener
-                np.matmul(np.square(white, out=white), ones, out=result[block])  # sums each row
-            if not np.isfinite(result.sum()):
-                require_finite(table, self.names)
-                result[np.isnan(result)] = np.inf  # a finite row, too far away for a float
-        return result
+        table, k = table_to_score(rows, self.names), len(self.names)
+        if len(table) < LONG:
+            z = (table - self.mean) / self.std
+            d2 = ((z @ self.R_inv) * z).sum(axis=1) / k
+        else:
+            d2 = self._d2_in_blocks(table)
+        if not np.isfinite(d2).all():
+            require_finite(table, self.names)
+            d2[~np.isfinite(d2)] = np.inf  # no gap, but too far away for a float
+        return d2
 
+    def _d2_in_blocks(self, table: np.ndarray) -> Floats:
+        """The same D² for a long table, several times as fast and without copies of the table.
+
+        Split R⁻¹ into two halves, R⁻¹ = Hᵀ H. Then z R⁻¹ zᵀ is the sum of the squares of H zᵀ.
+        """
+        half = np.linalg.inv(np.linalg.cholesky(self.correlation))
+        weights = half / self.std / np.sqrt(len(self.names))  # both divisions, once for all rows
+        d2 = np.empty(len(table))
+        for block, centred in centred_blocks(table, self.mean):
+            terms = weights @ centred.T
+            d2[block] = np.einsum("jr,jr->r", terms, terms)  # (terms**2).sum(axis=0)
+        return d2
+
+    @np.errstate(all="ignore")
     def contributions(self, rows: Any) -> Floats:
         """How much of each row's D² goes when a variable is left out. Shape (rows, k).
 
         This is (R⁻¹z)ⱼ² / (R⁻¹)ⱼⱼ / k, between 0 and the row's D². Related variables share
         the blame for a broken relation, so a row's values do not add up to its D².
         """
-        table = self.table(rows)
-        inverse = self._whitener @ self._whitener.T
-        weights = inverse / np.sqrt(inverse.diagonal())
-        result = np.empty(table.shape)
-        with np.errstate(all="ignore"):
-            for block, centred in centred_blocks(table, self.mean):
-                np.square(centred @ weights, out=result[block])
-            if not np.isfinite(result.sum()):
-                require_finite(table, self.names)
-        return result
+        table, k = table_to_score(rows, self.names), len(self.names)
+        require_finite(table, self.names)
+        z = (table - self.mean) / self.std
+        return (z @ self.R_inv) ** 2 / (np.diag(self.R_inv) * k)
 
     def theoretical_limit(self, false_alarm_rate: float) -> float:
         """The D² that this share of new rows passes, if normal rows are Gaussian."""
-        from scipy.special import betaincinv
+        from scipy.special import fdtri  # slow to import, so only when it is needed
 
         require_rate(false_alarm_rate)
         n, k = self.n_rows, len(self.names)
-        # (n+1)/(n-k) · F(k, n-k; 1-rate), written so that a tiny rate keeps its precision.
-        tail = betaincinv((n - k) / 2, k / 2, false_alarm_rate)
-        return float((n + 1) / k * (1 - tail) / tail)
+        # Lesson 05's stats.f.ppf(1 - rate, k, n - k), in a form that keeps a tiny rate's digits.
+        f = 1 / fdtri(n - k, k, false_alarm_rate)
+        return float((n + 1) / (n - k) * f)
 
     def subset(self, columns: Sequence[int]) -> "UnitSpace":
         """The unit space of some of the variables, given by position. It needs no new fit."""
@@ -151,27 +103,50 @@ class UnitSpace:
         correlation = self.correlation[np.ix_(keep, keep)]
         return UnitSpace(self.mean[keep], self.std[keep], correlation, names, self.n_rows)
 
-    @cached_property
-    def _whitener(self) -> Floats:
-        """The matrix W for which D² is the squared length of (row - mean) W."""
-        root = np.linalg.cholesky(self.correlation)
-        return (np.linalg.inv(root) / self.std / np.sqrt(len(self.names))).T.copy()
 
-    def table(self, rows: Any) -> np.ndarray:
-        """Rows to score as an array of shape (rows, k), in the order of `names`."""
-        k, labels = len(self.names), labels_of(rows)
-        # Labels 0, 1, 2, ... are positions. A Series of one variable is a column, not a row.
-        if labels is not None and (
-            set(self.names) <= set(labels)
-            or (any(isinstance(name, str) for name in self.names) and (rows.ndim == 2 or k > 1))
-        ):
-            rows = select_columns(rows, self.names)
-        table = as_numbers(rows)
-        if table.ndim < 2:
-            table = table.reshape(-1, 1) if k == 1 else table.reshape(1, -1)
-        if table.ndim != 2 or table.shape[1] != k:
-            raise ValueError(
-                f"The unit space has {k} variables, but these rows have shape {table.shape}. "
-                f"Give {k} columns, in the same order as the normal data."
+@np.errstate(all="ignore")
+def moments(table: np.ndarray) -> tuple[Floats, Floats, Floats]:
+    """The mean (k,), the std (k,) and R (k, k). A constant column has std 0 and no correlation."""
+    n = len(table)
+    # Measured from the first row, a constant column is all zeros and gathers no rounding error.
+    first = table[0].astype(float)
+    mean = first + sum(np.ones(len(x)) @ x for _, x in centred_blocks(table, first)) / n
+    covariance = sum(centred.T @ centred for _, centred in centred_blocks(table, mean)) / n
+    std = np.sqrt(np.diag(covariance))
+    std[std <= 1e-15 * np.abs(mean)] = 0  # as between 0.3 and 0.1 + 0.2
+
+    scale = np.outer(std, std)
+    correlation = np.where(scale > 0, covariance / scale, 0).clip(-1, 1)  # z.T @ z / n
+    np.fill_diagonal(correlation, 1)
+    return mean, std, correlation
+
+
+def dependent_columns(correlation: Floats) -> list[int]:
+    """The columns that take part in an exact relation, such as c = a + b."""
+    variances, directions = np.linalg.eigh(correlation)
+    flat_directions = directions[:, variances < DEPENDENT]
+    share = np.linalg.norm(flat_directions, axis=1)
+    return np.flatnonzero(share > 1e-4).tolist()
+
+
+def _require_an_inverse(std: Floats, correlation: Floats, names: tuple[Any, ...]) -> None:
+    if huge := [names[j] for j in np.flatnonzero(~np.isfinite(std))]:
+        raise ValueError(
+            tr("These columns are too large: {names}. Use a larger unit.", names=quoted(huge))
+        )
+    if constant := [names[j] for j in np.flatnonzero(std == 0)]:
+        raise ValueError(
+            tr(
+                "In the normal data, these columns are constant: {names}. With a standard "
+                "deviation of 0 there is nothing to divide by. Leave out what never changes.",
+                names=quoted(constant),
             )
-        return table
+        )
+    if dependent := [names[j] for j in dependent_columns(correlation)]:
+        raise ValueError(
+            tr(
+                "In the normal data, columns {names} are dependent: one can be calculated "
+                "exactly from the others, so R has no inverse. Leave one of them out.",
+                names=quoted(dependent),
+            )
+        )

@@ -39,12 +39,14 @@ def test_published_stackloss_distances():
 
 @pytest.mark.parametrize("k", [1, 2, 7, 60])
 @pytest.mark.parametrize("order", "CF")
-def test_agrees_with_scipy_across_blocks(rng, k, order):
+def test_long_and_short_tables_agree_with_scipy(rng, k, order):
     rows = np.asarray(rng.normal(size=(70_001, k)) @ rng.normal(size=(k, k)) + 50, order=order)
     inverse = np.linalg.inv(np.atleast_2d(np.cov(rows.T, ddof=0)))
     expected = cdist(rows, [rows.mean(axis=0)], "mahalanobis", VI=inverse)[:, 0] ** 2 / k
-    d2 = UnitSpace.fit(rows).d2(rows)
+    space = UnitSpace.fit(rows)
+    d2 = space.d2(rows)
     np.testing.assert_allclose(d2, expected, rtol=1e-6, atol=1e-9)
+    np.testing.assert_allclose(space.d2(rows[:50]), expected[:50], rtol=1e-6, atol=1e-9)
     assert d2.mean() == pytest.approx(1)
 
 
@@ -54,7 +56,7 @@ def test_agrees_with_scipy_across_blocks(rng, k, order):
     [
         ((A / 10, B / 10, A / 10 + B / 10), "columns 0, 1, 2 are dependent"),
         ((A, B, 1.8 * A + 32), "columns 0, 2 are dependent"),
-        ((A, B, np.full(6, 0.1)), "constant in column 2"),
+        ((A, B, np.full(6, 0.1)), "constant: 2"),
         ((A[:3], B[:3], A[:3] ** 2, B[:3] ** 3), "at least 5 rows"),
         ((A, np.where(A == 4, np.nan, B)), "Row 3 .* column 1 is nan"),
         ((np.where(A == 2, np.inf, A), B), "Row 1 .* column 0 is inf"),
@@ -66,15 +68,17 @@ def test_refuses_data_that_have_no_unit_space(columns, message, dtype):
 
 
 def test_a_long_constant_column_is_still_constant(rng):
-    with pytest.raises(ValueError, match="constant in column 1"):
+    with pytest.raises(ValueError, match="constant: 1"):
         fit(rng.normal(size=300_000), np.full(300_000, 0.1))
 
 
 @pytest.mark.parametrize(
     ("normal", "message"),
     [
-        ([[1, 2], [3], [4, 5]], "Row 1 has 1 values"),
+        ([[1, 2], [3], [4, 5]], "Rows 0 and 1 differ"),
         ([[1, 2], [3, "BURNOUT"], [4, 5]], "Row 1, column 1 holds 'BURNOUT'"),
+        (np.zeros((0, 2)), "mask or slice picked nothing"),
+        (np.column_stack([A * 1e200, B]), "too large: 0"),
         (np.zeros((4, 2, 2)), "one row per sample"),
         (np.ones((4, 2)) * 1j, "not a number"),
         (np.ma.masked_equal(np.column_stack([A, B]), 3), "Row 2"),
@@ -109,7 +113,7 @@ def test_columns_match_by_name():
     assert space.names == ("a", "b")
     assert space.d2(pd.DataFrame({"b": [103.5], "note": ["x"], "a": [3.5]})) == pytest.approx([0])
     assert space.d2(frame.mean()[["b", "a"]]) == pytest.approx([0])
-    with pytest.raises(ValueError, match="lack column 'b'"):
+    with pytest.raises(ValueError, match="lack 'b'"):
         space.d2(frame.rename(columns={"b": "c"}))
 
 
@@ -120,8 +124,22 @@ def test_bad_rows_are_never_scored(method):
         score([[1, 2], [3, np.nan]])
     with pytest.raises(ValueError, match="Row 0 .* column 0 is -inf"):
         score([-np.inf, 2])
+    with pytest.raises(ValueError, match="Row 90000 .* column 0 is nan"):
+        score(np.vstack([np.ones((90_000, 2)), [np.nan, 2]]))
     with pytest.raises(ValueError, match="has 2 variables"):
         score([1, 2, 3])
+
+
+def test_a_row_too_far_away_for_a_float_is_still_an_alarm():
+    assert fit(A, B).d2([[1e200, 1e200], [1e160, 1e150], [1e200, -1e200]]).min() == np.inf
+
+
+def test_near_twin_sensors_keep_their_precision():
+    """The plant's R is nearly singular. Solving by QR never forms R, so it is the reference."""
+    normal, rows = load_plant("normal"), load_plant("fault 5")
+    root = np.linalg.qr(normal - normal.mean(axis=0), mode="r")
+    expected = (np.linalg.solve(root.T, (rows - normal.mean(axis=0)).T) ** 2).mean(axis=0) * 500
+    assert UnitSpace.fit(normal).d2(rows) == pytest.approx(expected, rel=1e-6)
 
 
 def test_is_immutable():
