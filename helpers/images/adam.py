@@ -7,28 +7,29 @@ TINY = 1e-8
 
 
 class Adam:
-    """Takes (weights, gradient) pairs of arrays. A step changes both in place."""
+    """Looks after one array of weights, and changes it in place."""
 
-    def __init__(self, pairs: list[tuple[np.ndarray, np.ndarray]]) -> None:
+    def __init__(self, weights: np.ndarray) -> None:
+        self.weights = weights
+        self.total = np.zeros_like(weights)  # of the gradients so far, with old ones fading
+        self.total_of_squares = np.zeros_like(weights)
         self.steps = 0
-        self.arrays = [(w, gradient, np.zeros_like(w), np.zeros_like(w)) for w, gradient in pairs]
 
-    def step(self, learning_rate: float) -> None:
+    def step(self, gradient: np.ndarray, learning_rate: float) -> None:
         """weights -= learning_rate * mean gradient / root of the mean squared gradient."""
         self.steps += 1
-        # Dividing a running total by these turns it into a running mean.
-        count = (1 - KEEP_MEAN**self.steps) / (1 - KEEP_MEAN)
-        root_count = ((1 - KEEP_SQUARE**self.steps) / (1 - KEEP_SQUARE)) ** 0.5
-        for weights, gradient, total, total_of_squares in self.arrays:
-            if self.steps % 100 == 0:
-                total[abs(total) < 1e-25] = 0  # some processors crawl on numbers below 1e-38
-            total *= KEEP_MEAN
-            total += gradient
-            work = np.square(gradient, out=gradient)  # new arrays would double the time
-            total_of_squares *= KEEP_SQUARE
-            total_of_squares += work
-            np.sqrt(total_of_squares, out=work)
-            work += TINY * root_count
-            np.divide(total, work, out=work)
-            work *= learning_rate * root_count / count
-            weights -= work
+        self.total *= KEEP_MEAN
+        self.total += gradient
+        self.total_of_squares *= KEEP_SQUARE
+        self.total_of_squares += gradient**2
+        if self.steps % 100 == 0:
+            self.total[abs(self.total) < 1e-25] = 0  # some processors crawl on numbers below 1e-38
+
+        mean = self.total / _count(KEEP_MEAN, self.steps)
+        mean_square = self.total_of_squares / _count(KEEP_SQUARE, self.steps)
+        self.weights -= learning_rate * mean / (np.sqrt(mean_square) + TINY)
+
+
+def _count(keep: float, steps: int) -> float:
+    """How many gradients a fading total holds: 1 + keep + keep² + ..."""
+    return (1 - keep**steps) / (1 - keep)

@@ -10,6 +10,7 @@ from helpers.images.vae import PIXELS, VAE, as_images
 from helpers.mt.rows import Floats
 
 LATENT_SIZE = 8  # too small a latent space to rebuild a shape that it has never seen
+AT_ONCE = 512  # images; scoring a few at a time needs little memory
 # BLUR @ picture @ BLUR replaces each pixel by the mean of the 3 x 3 square around it.
 BLUR = (np.eye(28, k=-1) + np.eye(28) + np.eye(28, k=1)).astype(np.float32) / 3
 
@@ -40,8 +41,9 @@ class ImageDetector:
         """One number per image. Higher is more unusual."""
         images = as_images(images)
         scores = np.empty(len(images))
-        for start in range(0, len(images), 512):
-            block = images[start : start + 512]
-            ink = block.sum(axis=1) + 1  # + 1, so that a blank image can be scored
-            scores[start : start + 512] = np.square(self.difference(block)).sum(axis=1) / ink
+        for start in range(0, len(images), AT_ONCE):
+            block = slice(start, start + AT_ONCE)
+            error = (self.difference(images[block]) ** 2).sum(axis=1)
+            ink = images[block].sum(axis=1)
+            scores[block] = error / (ink + 1)  # + 1, so that a blank image can be scored
         return scores

@@ -3,6 +3,7 @@
 image -> hidden -> mean, log-variance -> latent point -> hidden -> rebuilt image
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from helpers.images.adam import Adam
 from helpers.mt.rows import as_numbers, require_finite
+from helpers.text import tr
 
 PIXELS = 28 * 28
 MIN_IMAGES = 20
@@ -21,37 +23,47 @@ def as_images(images: Any) -> np.ndarray:
     values = as_numbers(images)
     if values.ndim not in (1, 2) or values.shape[-1] != PIXELS:
         raise ValueError(
-            f"The images have shape {values.shape}, but must have one row of 784 pixels each. "
-            "For 28 x 28 pictures, use images.reshape(-1, 784)."
+            tr(
+                "The images have shape {shape}, but must have one row of 784 pixels each. "
+                "For 28 x 28 pictures, use images.reshape(-1, 784).",
+                shape=values.shape,
+            )
         )
     values = np.atleast_2d(values)
     if values.size and not 0 <= values.min() <= values.max() <= 1:
-        gaps = ~np.isfinite(values)
-        row, pixel = np.argwhere(gaps if gaps.any() else (values < 0) | (values > 1))[0]
-        advice = "Leave that image out." if gaps.any() else "For 0 to 255, use images / 255."
+        require_finite(values, range(PIXELS))
+        row, pixel = np.argwhere((values < 0) | (values > 1))[0]
         raise ValueError(
-            f"Row {row}, pixel {pixel} is {values[row, pixel]}, "
-            f"but pixels must be between 0 and 1. {advice}"
+            tr(
+                "Row {row}, pixel {pixel} is {value}, but pixels must be between 0 and 1. "
+                "For 0 to 255, use images / 255.",
+                row=row,
+                pixel=pixel,
+                value=values[row, pixel],
+            )
         )
     return values.astype(np.float32, copy=False)
 
 
 class Layer:
-    """outputs = inputs @ weights + bias, with room for the gradient of each."""
+    """outputs = inputs @ weights + bias. It can note its gradient, and step against it."""
 
     def __init__(self, n_inputs: int, n_outputs: int, rng: np.random.Generator) -> None:
         self.weights = rng.standard_normal((n_inputs, n_outputs), np.float32) / n_inputs**0.5
         self.bias = np.zeros(n_outputs, np.float32)
         self.d_weights, self.d_bias = np.zeros_like(self.weights), np.zeros_like(self.bias)
+        self.weights_adam, self.bias_adam = Adam(self.weights), Adam(self.bias)
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
-        outputs = inputs @ self.weights
-        outputs += self.bias
-        return outputs
+        return inputs @ self.weights + self.bias
 
     def note_gradient(self, inputs: np.ndarray, d_outputs: np.ndarray) -> None:
-        np.matmul(inputs.T, d_outputs, out=self.d_weights)
-        np.sum(d_outputs, axis=0, out=self.d_bias)
+        self.d_weights = inputs.T @ d_outputs
+        self.d_bias = d_outputs.sum(axis=0)
+
+    def step(self, learning_rate: float) -> None:
+        self.weights_adam.step(self.d_weights, learning_rate)
+        self.bias_adam.step(self.d_bias, learning_rate)
 
 
 def relu(x: np.ndarray) -> np.ndarray:
@@ -71,16 +83,15 @@ class VAE:
         self.losses: list[float] = []  # the mean loss per image, for each epoch
         self._reset()
 
-    def _reset(self) -> np.random.Generator:
-        rng = np.random.default_rng(self.seed)
+    def _reset(self) -> None:
+        self.rng = np.random.default_rng(self.seed)
         self.layers = (
-            Layer(PIXELS, self.hidden_size, rng),
-            Layer(self.hidden_size, 2 * self.latent_size, rng),
-            Layer(self.latent_size, self.hidden_size, rng),
-            Layer(self.hidden_size, PIXELS, rng),
+            Layer(PIXELS, self.hidden_size, self.rng),
+            Layer(self.hidden_size, 2 * self.latent_size, self.rng),
+            Layer(self.latent_size, self.hidden_size, self.rng),
+            Layer(self.hidden_size, PIXELS, self.rng),
         )
         self.losses = []
-        return rng
 
     def loss_and_gradient(self, images: np.ndarray, noise: np.ndarray) -> float:
         """The mean loss of a batch. Its gradient is left in each layer's d_weights and d_bias."""
@@ -122,41 +133,46 @@ class VAE:
         """Train from the start. After each epoch, calls `on_epoch(losses so far, epochs)`."""
         images = as_images(images)
         _require_counts(epochs=epochs, batch_size=batch_size)
+        _require_training_data(images)
         if not learning_rate > 0:
-            raise ValueError(f"learning_rate is {learning_rate}. It must be above 0; try 0.002.")
-        if len(images) < MIN_IMAGES:
             raise ValueError(
-                f"Training needs at least {MIN_IMAGES} images, and there are {len(images)}. "
-                "Collect more: a few hundred work much better."
+                tr("learning_rate is {rate}. It must be above 0; try 0.002.", rate=learning_rate)
             )
-        rng = self._reset()
+        self._reset()
         # Start by drawing the average image, so that training is spent on the differences.
         average = images.mean(axis=0).clip(0.001, 0.999)
         self.layers[-1].bias[:] = np.log(average / (1 - average))
-        pairs = [(layer.weights, layer.d_weights) for layer in self.layers]
-        adam = Adam(pairs + [(layer.bias, layer.d_bias) for layer in self.layers])
 
         losses: list[float] = []
-        for epoch in range(epochs):
-            total = 0.0
-            for batch in np.array_split(
-                rng.permutation(len(images)), -(-len(images) // batch_size)
-            ):
-                noise = rng.standard_normal((len(batch), self.latent_size), np.float32)
-                with np.errstate(all="ignore"):
-                    total += self.loss_and_gradient(images[batch], noise) * len(batch)
-                    adam.step(learning_rate)
-            losses.append(total / len(images))
+        for epoch in range(1, epochs + 1):
+            loss = self._train_one_epoch(images, batch_size, learning_rate)
             # Every pixel wrong would give ERROR_WEIGHT * PIXELS. NaN fails this test too.
-            if not losses[-1] < ERROR_WEIGHT * PIXELS:
+            if not loss < ERROR_WEIGHT * PIXELS:
                 raise ValueError(
-                    f"The loss diverged (grew out of control) in epoch {epoch + 1}. "
-                    f"Train again with a learning_rate smaller than {learning_rate}."
+                    tr(
+                        "The loss diverged (grew out of control) in epoch {epoch}. "
+                        "Train again with a learning_rate smaller than {rate}.",
+                        epoch=epoch,
+                        rate=learning_rate,
+                    )
                 )
+            losses.append(loss)
             if on_epoch:
                 on_epoch(losses, epochs)
         self.losses = losses
         return self
+
+    @np.errstate(all="ignore")  # `fit` reports a loss that overflows
+    def _train_one_epoch(self, images: np.ndarray, batch_size: int, learning_rate: float) -> float:
+        """Step downhill once for each batch. Returns the mean loss per image."""
+        shuffled = self.rng.permutation(len(images))
+        total = 0.0
+        for batch in np.array_split(shuffled, math.ceil(len(images) / batch_size)):
+            noise = self.rng.standard_normal((len(batch), self.latent_size), np.float32)
+            total += self.loss_and_gradient(images[batch], noise) * len(batch)
+            for layer in self.layers:
+                layer.step(learning_rate)
+        return total / len(images)
 
     def encode_cloud(self, images: Any) -> tuple[np.ndarray, np.ndarray]:
         """Each image's latent mean and log-variance, both of shape (n, latent_size)."""
@@ -175,8 +191,12 @@ class VAE:
         points = np.atleast_2d(as_numbers(latent)).astype(np.float32)
         if points.shape[1:] != (self.latent_size,):
             raise ValueError(
-                f"The latent points have shape {points.shape}. "
-                f"Give {self.latent_size} numbers for each, as encode does."
+                tr(
+                    "The latent points have shape {shape}. "
+                    "Give {size} numbers for each, as encode does.",
+                    shape=points.shape,
+                    size=self.latent_size,
+                )
             )
         require_finite(points, range(self.latent_size))
         imagine, draw = self.layers[2:]
@@ -184,10 +204,33 @@ class VAE:
 
     def _require_training(self) -> None:
         if not self.losses:
-            raise ValueError("This VAE is not trained yet. Run vae.fit(images) to its end first.")
+            raise ValueError(
+                tr("This VAE is not trained yet. Run vae.fit(images) to its end first.")
+            )
+
+
+def _require_training_data(images: np.ndarray) -> None:
+    if len(images) == 0:
+        raise ValueError(
+            tr(
+                "There are no images to train on. If you picked them with labels == digit, "
+                "no image has that label: the digits go from 0 to 9, written without quotes."
+            )
+        )
+    if len(images) < MIN_IMAGES:
+        raise ValueError(
+            tr(
+                "Training needs at least {needed} images, and there are {count}. "
+                "Collect more: a few hundred work much better.",
+                needed=MIN_IMAGES,
+                count=len(images),
+            )
+        )
 
 
 def _require_counts(**settings: int) -> None:
     for name, value in settings.items():
         if not isinstance(value, int | np.integer) or value < 1:
-            raise ValueError(f"{name} is {value!r}. It must be a whole number, 1 or more.")
+            raise ValueError(
+                tr("{name} is {value!r}. Give a whole number, 1 or more.", name=name, value=value)
+            )

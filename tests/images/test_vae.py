@@ -21,27 +21,29 @@ def test_shipped_digits():
 def test_gradients_match_finite_differences(rng, ones):
     vae = VAE(latent_size=3, hidden_size=8)
     for layer in vae.layers:
-        layer.__dict__ = {name: array.astype(float) for name, array in vars(layer).items()}
-        layer.bias += rng.normal(0, 0.1, layer.bias.shape)
+        layer.weights = layer.weights.astype(float)
+        layer.bias = rng.normal(0, 0.1, layer.bias.shape)
     images, noise = ones[:5].astype(float), rng.normal(size=(5, 3))
-    for layer in vae.layers:
-        for values, gradient in ((layer.weights, layer.d_weights), (layer.bias, layer.d_bias)):
-            direction, losses = rng.normal(size=values.shape), []
-            for step in (1e-6, -2e-6, 1e-6):
-                values += step * direction
-                losses.append(vae.loss_and_gradient(images, noise))
-            slope = (losses[0] - losses[1]) / 2e-6
-            assert np.vdot(gradient, direction) == pytest.approx(slope, rel=1e-5)
+    vae.loss_and_gradient(images, noise)
+    pairs = [(layer.weights, layer.d_weights) for layer in vae.layers]
+    pairs += [(layer.bias, layer.d_bias) for layer in vae.layers]
+    for values, gradient in pairs:
+        direction, losses = rng.normal(size=values.shape), []
+        for step in (1e-6, -2e-6, 1e-6):
+            values += step * direction
+            losses.append(vae.loss_and_gradient(images, noise))
+        slope = (losses[0] - losses[1]) / 2e-6
+        assert np.vdot(gradient, direction) == pytest.approx(slope, rel=1e-5)
 
 
 def test_adam_follows_the_textbook_formula(rng):
-    weights, gradient = np.zeros(5), np.zeros(5)
-    adam, expected, m, v = Adam([(weights, gradient)]), np.zeros(5), 0, 0
+    weights = np.zeros(5)
+    adam, expected, m, v = Adam(weights), np.zeros(5), 0, 0
     for t in range(1, 120):
-        gradient[:] = rng.normal(size=5)
+        gradient = rng.normal(size=5)
         m, v = 0.9 * m + 0.1 * gradient, 0.999 * v + 0.001 * gradient**2
         expected -= 0.01 * m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
-        adam.step(0.01)
+        adam.step(gradient, 0.01)
     assert weights == pytest.approx(expected)
 
 
@@ -58,9 +60,9 @@ def test_training_is_seeded_and_lowers_the_loss(ones):
     [
         (lambda x: (x * 255).astype(np.uint8), "images / 255"),
         (lambda x: x.reshape(-1, 28, 28), r"reshape\(-1, 784\)"),
-        (lambda x: np.where(np.arange(784) == 9, np.nan, x), "Row 0, pixel 9 is nan"),
+        (lambda x: np.where(np.arange(784) == 9, np.nan, x), "Row 0 .* 9 is nan"),
         (lambda x: x[:3], "at least 20 images"),
-        (lambda x: x[:0], "at least 20 images"),
+        (lambda x: x[:0], "no image has that label"),
     ],
 )
 def test_bad_images(ones, train, spoil, message):
