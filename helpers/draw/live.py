@@ -55,13 +55,14 @@ class LivePicture(ipywidgets.VBox):
     ) -> None:
         self.update, self.controls = update, controls
         self.picture = ipywidgets.Image(format="png", layout={"max_width": "100%"})
-        self.caption = ipywidgets.HTML()
+        self.caption = ipywidgets.HTML(layout={"max_width": "100%"})
         for control in controls.values():
             control.style.description_width = "130px"
             control.layout.width = "380px"
             control.observe(self._refresh, "value")
         panel = ipywidgets.Box(
-            list(controls.values()), layout={"flex_flow": "row wrap", "max_width": "800px"}
+            list(controls.values()),
+            layout={"flex_flow": "row wrap", "width": "100%", "max_width": "800px"},
         )
         super().__init__([panel, self.picture, self.caption], layout={"align_items": "flex-start"})
         self.painter = Painter(figure, moving)

@@ -13,6 +13,7 @@ from helpers.draw.markup import html_table
 from helpers.draw.plots import outline, plain_numbers
 from helpers.draw.style import BLUE, LIMIT_LINE, RED, USER_TEXT
 from helpers.mt.unit_space import UnitSpace
+from helpers.text import tr
 
 SHOWN = 4
 
@@ -36,16 +37,16 @@ def causes(
     figure = Figure((8, 2.8))
     left, right = figure.subplots(1, 2, width_ratios=[1.6, 1])
     left.set(yscale="log", xlim=(0, len(rows)), ylim=(0.2, 2 * highest), ylabel="D²")
-    left.set(xlabel="position")
+    left.set(xlabel=tr("position"))
     plain_numbers(left.yaxis)
-    left.axhline(limit, label="limit", **LIMIT_LINE)
+    left.axhline(limit, label=tr("limit"), **LIMIT_LINE)
     (curve,) = left.plot([], [], color=BLUE, linewidth=0.7)
-    moment = left.axvline(0, color=RED, label="this row")
+    moment = left.axvline(0, color=RED, label=tr("this row"))
     figure.legend(loc="outside upper left", ncols=2, frameon=False)
     ranks = range(min(SHOWN, len(space.names)))
     bars = right.barh(ranks, 0, height=0.4, color=RED)
     titles = [right.text(0.01, rank - 0.3, "", size=9, **USER_TEXT) for rank in ranks]
-    right.set(xlim=(0, 1), ylim=(SHOWN - 0.6, -0.7), yticks=[], xlabel="contribution / D²")
+    right.set(xlim=(0, 1), ylim=(SHOWN - 0.6, -0.7), yticks=[], xlabel=tr("contribution / D²"))
 
     def update(row: int, run: str = next(iter(runs))) -> str:
         curve.set_data(*outlines[run])
@@ -65,10 +66,10 @@ def causes(
         title = f"{label(row)}: D² = {d2:.2f}, {'✗ above' if d2 > limit else '✓ within'} the limit"
         return html_table(title, ["contribution", "value", "z"], lines)
 
-    controls = {"row": slider("position", min(start, len(rows) - 1), 0, len(rows) - 1)}
+    controls = {"row": slider(tr("position"), min(start, len(rows) - 1), 0, len(rows) - 1)}
     if len(runs) > 1:
         controls = {
-            "run": ipywidgets.Dropdown(options=list(runs), description="recording")
+            "run": ipywidgets.Dropdown(options=list(runs), description=tr("recording"))
         } | controls
     return LivePicture(figure, [curve, moment, *bars, *titles], update, **controls)
 

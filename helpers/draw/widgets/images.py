@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 from helpers.draw.image_plots import INK, latent_map
 from helpers.draw.live import LivePicture, Painter, slider
 from helpers.draw.plots import histograms
-from helpers.draw.style import GREY
+from helpers.draw.style import GREY, LEGEND_BESIDE
 from helpers.images.vae import VAE
+from helpers.text import tr
 
 
 class TrainingProgress:
@@ -19,7 +20,14 @@ class TrainingProgress:
             self._draw_axes(losses, epochs)
         self.bar.set_width(len(losses))
         self.curve.set_data(range(1, len(losses) + 1), losses)
-        self.text.set_text(f"epoch {len(losses)} of {epochs}, loss {losses[-1]:.1f}")
+        self.text.set_text(
+            tr(
+                "epoch {epoch} of {epochs}, loss {loss:.1f}",
+                epoch=len(losses),
+                epochs=epochs,
+                loss=losses[-1],
+            )
+        )
         picture = Image(self.painter.png())
         if len(losses) == 1:
             self.shown = display(picture, display_id=True)
@@ -36,8 +44,8 @@ class TrainingProgress:
         ax.set(
             xlim=(0, epochs + 0.2),
             ylim=(self.lowest, 1.05 * max(losses)),
-            xlabel="epoch",
-            ylabel="loss",
+            xlabel=tr("epoch"),
+            ylabel=tr("loss"),
         )
         ax.locator_params("x", integer=True)
         (self.curve,) = ax.plot([], [], ".-")
@@ -52,17 +60,24 @@ def latent_walk(vae: VAE, latent: np.ndarray, labels: np.ndarray) -> LivePicture
     left.set(xlim=(-5.2, 5.2), ylim=(-5.2, 5.2))
     (ring,) = left.plot([], [], "o", color="black", fillstyle="none", markersize=16, mew=3)
     drawing = right.imshow(np.zeros((28, 28)), **INK)
-    right.set_title("decoded from the ring")
+    right.set_title(tr("decoded from the ring"))
     right.axis("off")
 
     def update(x: float, y: float) -> str:
         ring.set_data([x], [y])
         drawing.set_data(vae.decode([x, y]).reshape(28, 28))
         nearest = np.square(latent - [x, y]).sum(axis=1).argmin()
-        return f"The nearest real image is a <b>{labels[nearest]}</b>."
+        return tr("The nearest real image shows the digit <b>{digit}</b>.", digit=labels[nearest])
 
-    controls = {name: slider(f"latent {j}", 1, -5, 5, 0.05) for j, name in enumerate("xy")}
-    return LivePicture(figure, [ring, drawing], update, **controls)
+    # Start in the middle of one digit's group. Between the groups, the decoder draws a smear.
+    start = np.median(latent[labels == labels.min()], axis=0).tolist()
+    return LivePicture(
+        figure,
+        [ring, drawing],
+        update,
+        x=slider(tr("latent 0"), round(start[0], 1), -5, 5, 0.05),
+        y=slider(tr("latent 1"), round(start[1], 1), -5, 5, 0.05),
+    )
 
 
 def image_verdict(
@@ -74,20 +89,30 @@ def image_verdict(
     drawing = left.imshow(np.zeros((28, 28)), **INK)
     left.axis("off")
     histograms(d2[: len(normal)], d2[len(normal) :], "D²", limit, right)
-    line = right.axvline(limit, color="black", linewidth=2.5, label="this image")
-    right.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    line = right.axvline(limit, color="black", linewidth=2.5, label=tr("this image"))
+    right.legend(**LEGEND_BESIDE)
     order = d2.argsort()
 
     def update(rank: int) -> str:
         i = order[rank]
-        is_anomaly, alarm = int(i >= len(normal)), int(d2[i] > limit)
-        drawing.set_data((anomalies[i - len(normal)] if is_anomaly else normal[i]).reshape(28, 28))
+        is_anomaly = i >= len(normal)
+        image = anomalies[i - len(normal)] if is_anomaly else normal[i]
+        drawing.set_data(image.reshape(28, 28))
         line.set_xdata([d2[i], d2[i]])
-        outcome = [["✓ right", "✗ a false alarm"], ["✗ a miss", "✓ right"]][is_anomaly][alarm]
-        return (
-            f"D² = {d2[i]:.2f} (plain distance {np.sqrt(k * d2[i]):.1f}). "
-            f"Verdict: <b>{('normal', 'anomaly')[alarm]}</b>. {outcome}"
+        score = tr(
+            "D² = {d2:.2f} (plain distance {plain:.1f}).", d2=d2[i], plain=np.sqrt(k * d2[i])
         )
+        return f"{score} {_verdict(d2[i] > limit, is_anomaly)}"
 
-    rank = slider("image, by rising D²", len(d2) * 3 // 4, 0, len(d2) - 1)
+    rank = slider(tr("image, by rising D²"), len(d2) * 3 // 4, 0, len(d2) - 1)
     return LivePicture(figure, [drawing, line], update, rank=rank)
+
+
+def _verdict(alarm: bool, is_anomaly: bool) -> str:
+    if alarm and is_anomaly:
+        return tr("Verdict: <b>anomaly</b>. ✓ right")
+    if alarm:
+        return tr("Verdict: <b>anomaly</b>. ✗ a false alarm")
+    if is_anomaly:
+        return tr("Verdict: <b>normal</b>. ✗ a miss")
+    return tr("Verdict: <b>normal</b>. ✓ right")

@@ -6,9 +6,10 @@ from matplotlib.figure import Figure
 from helpers.draw.live import LivePicture, slider
 from helpers.draw.markup import html_table
 from helpers.draw.plots import histograms, plain_numbers
-from helpers.draw.style import BLUE, GREEN, LIMIT_LINE, RED
+from helpers.draw.style import BLUE, GREEN, LEGEND_BESIDE, LIMIT_LINE, RED
 from helpers.mt.thresholds import sweep_thresholds
 from helpers.mt.unit_space import UnitSpace
+from helpers.text import tr
 
 
 def false_alarms() -> LivePicture:
@@ -18,62 +19,72 @@ def false_alarms() -> LivePicture:
     ax = figure.subplots()
     bins = np.geomspace(0.05, 50, 61)
     ax.set(xscale="log", xlim=(0.05, 50), ylim=(0, 1.1), yticks=[])
-    ax.set(xlabel="D² of new, healthy rows (log scale)", ylabel="how common")
+    ax.set(xlabel=tr("D² of new, healthy rows (log scale)"), ylabel=tr("how common"))
     plain_numbers(ax.xaxis)
     shape = ax.stairs(np.zeros(60), bins, fill=True, color=BLUE, alpha=0.6)
-    lines = {
-        "χ² limit for 5%": ax.axvline(1, color=RED, linestyle=":", linewidth=2),
-        "rule of thumb: 4": ax.axvline(1, color=GREEN, linestyle="-."),
-        "exact limit for 5%": ax.axvline(1, **LIMIT_LINE),
-    }
-    ax.legend(lines.values(), lines.keys(), loc="upper left", bbox_to_anchor=(1, 1))
+    lines = [
+        ax.axvline(1, label=tr("χ² limit for 5%"), color=RED, linestyle=":", linewidth=2),
+        ax.axvline(1, label=tr("rule of thumb: 4"), color=GREEN, linestyle="-."),
+        ax.axvline(1, label=tr("exact limit for 5%"), **LIMIT_LINE),
+    ]
+    ax.legend(**LEGEND_BESIDE)
 
-    # 60 factories at once. Each fits on its first n rows, and scores 100 more.
+    # 60 factories, with 20 variables each. Each fits on up to 300 rows, and scores 100 more.
     rng = np.random.default_rng(0)
     old, new = rng.normal(size=(60, 20, 300)), rng.normal(size=(60, 20, 100))
 
     def update(n: int, k: int) -> str:
-        normal = old[:, :k, :n]
-        mean = normal.mean(axis=2, keepdims=True)
-        covariance = normal @ normal.mT / n - mean @ mean.mT
-        centred = new[:, :k] - mean
-        d2 = np.einsum("fjr,fjr->fr", np.linalg.inv(covariance) @ centred, centred) / k
-        counts = np.histogram(d2, bins)[0]
+        d2 = _d2_in_each_factory(old[:, :k, :n], new[:, :k])
+        counts, _ = np.histogram(d2, bins)
         shape.set_data(counts / counts.max())
-        exact = UnitSpace.fit(normal[0].T).theoretical_limit(0.05)
+        chi2 = chdtri(k, 0.05) / k
+        exact = UnitSpace.fit(old[0, :k, :n].T).theoretical_limit(0.05)
         rows = []
-        for (name, line), limit in zip(lines.items(), (chdtri(k, 0.05) / k, 4, exact), strict=True):
+        for line, limit in zip(lines, (chi2, 4, exact), strict=True):
             line.set_xdata([limit, limit])
-            rows.append([name, f"{limit:.2f}", f"{np.mean(d2 > limit):.1%}"])
-        return html_table("6,000 simulated rows", ["limit on D²", "false alarms"], rows)
+            rows.append([line.get_label(), f"{limit:.2f}", f"{np.mean(d2 > limit):.1%}"])
+        title = tr("{count:,} simulated rows", count=d2.size)
+        return html_table(title, [tr("limit on D²"), tr("false alarms")], rows)
 
     return LivePicture(
         figure,
-        [shape, *lines.values()],
+        [shape, *lines],
         update,
-        n=slider("normal rows n", 30, 25, 300, 5),
-        k=slider("variables k", 10, 1, 20),
+        n=slider(tr("normal rows n"), 30, 25, 300, 5),
+        k=slider(tr("variables k"), 10, 1, 20),
     )
 
 
+def _d2_in_each_factory(normal: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """Many unit spaces at once, quickly enough for a slider. Shapes are (factories, k, rows)."""
+    _, k, n = normal.shape
+    mean = normal.mean(axis=2, keepdims=True)
+    covariance = normal @ normal.mT / n - mean @ mean.mT
+    centred = new - mean
+    return (np.linalg.inv(covariance) @ centred * centred).sum(axis=1) / k
+
+
 def threshold(normal: np.ndarray, anomalies: np.ndarray) -> LivePicture:
+    control = slider(tr("threshold on D²"), 2, 0.4, 8, 0.05)
     figure = Figure((7, 2.8))
     ax = figure.subplots()
     histograms(normal, anomalies, "D²", ax=ax)
-    line = ax.axvline(1, label="threshold", **LIMIT_LINE)
+    left, right = ax.get_xlim()
+    ax.set_xlim(min(left, 0.8 * control.min), max(right, 1.2 * control.max))  # room for the line
+    line = ax.axvline(1, label=tr("threshold"), **LIMIT_LINE)
     ax.legend()
 
     def update(value: float) -> str:
         line.set_xdata([value, value])
-        hits, false = np.sum(anomalies > value), np.sum(normal > value)
+        hits, misses = np.sum(anomalies > value), np.sum(anomalies <= value)
+        false, quiet = np.sum(normal > value), np.sum(normal <= value)
         counts = [
-            ["anomaly", f"{hits} hits", f"{len(anomalies) - hits} misses"],
-            ["normal", f"{false} false alarms", f"{len(normal) - false} rightly quiet"],
+            [tr("anomaly"), tr("{n} hits", n=hits), tr("{n} misses", n=misses)],
+            [tr("normal"), tr("{n} false alarms", n=false), tr("{n} rightly quiet", n=quiet)],
         ]
+        matrix = html_table(tr("Confusion matrix"), [tr("alarm"), tr("no alarm")], counts)
         sweep = sweep_thresholds(normal, anomalies, [value])
-        shares = ["", *(f"{x[0]:.3f}" for x in (sweep.precision, sweep.recall, sweep.f))]
-        return html_table("Confusion matrix", ["alarm", "no alarm"], counts) + html_table(
-            "Measures", ["precision", "recall", "F"], [shares]
-        )
+        shares = ["", f"{sweep.precision[0]:.3f}", f"{sweep.recall[0]:.3f}", f"{sweep.f[0]:.3f}"]
+        return matrix + html_table(tr("Measures"), [tr("precision"), tr("recall"), "F"], [shares])
 
-    return LivePicture(figure, [line], update, value=slider("threshold on D²", 2, 0.4, 8, 0.05))
+    return LivePicture(figure, [line], update, value=control)
