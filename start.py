@@ -1,7 +1,12 @@
 """Set up the workbook in the folder .venv, then open it.
 
-python start.py [JupyterLab options]    open lesson 00
-python start.py test [pytest options]   run all tests
+python start.py                  update your own copy, my_workbook, and open lesson 00 in it
+python start.py --copy-only      update it, and stop
+python start.py --from FOLDER    first bring in your work from an older copy of the workbook
+python start.py edit             open the originals, to change the course
+python start.py test             run all tests
+
+Other options go to JupyterLab, or after `test` to pytest.
 """
 
 import sys
@@ -17,13 +22,20 @@ import contextlib
 import os
 import signal
 import subprocess
+import tomllib
 import venv
 from pathlib import Path
+
+from helpers.launch.lock import wait_for_lock
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = VENV / "unfinished"
+INSTALL_FAILED = (
+    "The install failed; the cause is above. Check the internet connection and run this again.\n"
+    "For proxies and rooms without internet, see docs/troubleshooting.md."
+)
 
 
 def succeeds(*arguments: str, quiet: bool = False) -> bool:
@@ -33,12 +45,20 @@ def succeeds(*arguments: str, quiet: bool = False) -> bool:
     return False
 
 
-def install(stamp_name: str, *packages: str) -> None:
+def wanted_packages() -> str:
+    """All that decides what is installed. Comments and the settings of tools do not."""
+    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8-sig").splitlines()
+    packages = [line.partition("#")[0].strip() for line in lines]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8-sig"))["project"]
+    extras = [project.get("scripts"), project.get("optional-dependencies")]
+    return ascii([sorted(filter(None, packages)), extras])
+
+
+def install(stamp_name: str, *packages: str) -> bool:
     """Install packages, unless the stamp shows that this was done for today's requirements."""
-    stamp = VENV / stamp_name
-    wanted = (ROOT / "requirements.txt").read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    stamp, wanted = VENV / stamp_name, wanted_packages().encode()
     if stamp.exists() and stamp.read_bytes() == wanted:
-        return
+        return True
     print("Installing. This happens once and can take a few minutes.", flush=True)
     if not (succeeds("-c", "import pip", quiet=True) or succeeds("-m", "ensurepip", quiet=True)):
         sys.exit("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv")
@@ -49,35 +69,51 @@ def install(stamp_name: str, *packages: str) -> None:
     if not (succeeds(*pip, "--quiet", "uv") and succeeds(*uv, *packages)):
         print("Trying again with pip.", flush=True)
         if not succeeds(*pip, *packages):
-            sys.exit(
-                "The install failed; the cause is above. Check the internet connection and run "
-                "this again.\nFor proxies and rooms without internet: docs/troubleshooting.md"
-            )
+            return False
     # A relative path survives a move, and Python 3.11 on Windows misreads a Japanese one.
     for link in VENV.glob("**/site-packages/*mt_workbook.pth"):
         link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
     stamp.write_bytes(wanted)
+    return True
 
 
-def set_up() -> None:
+def set_up(for_tests: bool = False) -> None:
     if UNFINISHED.exists() or not succeeds("-c", "", quiet=True):
         print("Making the folder .venv for the workbook's own Python.", flush=True)
         venv.create(VENV, clear=True, symlinks=os.name != "nt")
         UNFINISHED.touch()
-    install("installed", "-r", "requirements.txt")
+    if not install("installed", "-r", "requirements.txt"):
+        if for_tests or not (VENV / "installed").exists():
+            sys.exit(INSTALL_FAILED)
+        print("The new packages could not be installed, so some lessons may not run yet.")
+        print("Start again when you have an internet connection.", flush=True)
     UNFINISHED.unlink(missing_ok=True)
+    if for_tests and not install("installed-for-tests", "-e", ".[test]"):
+        sys.exit(INSTALL_FAILED)
 
 
 def main(arguments: "list[str]") -> int:
-    set_up()
-    if arguments[:1] == ["test"]:
-        install("installed-for-tests", "-e", ".[test]")
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    testing = arguments[:1] == ["test"]
+    try:
+        with (ROOT / ".start.lock").open("ab") as lock:
+            wait_for_lock(lock, "Waiting for the start in another window.")
+            set_up(for_tests=testing)
+    except OSError as error:
+        sys.exit(
+            f"Cannot write to {ROOT}: {error.strerror}. "
+            "Copy the workbook to a folder of your own, and start it there."
+        )
+    if testing:
+        os.chdir(ROOT)
         command = ["-m", "tools.run_tests", *arguments[1:]]
     else:
-        if not all((ROOT / "exercises" / p.name).exists() for p in ROOT.glob("solutions/??_*")):
-            succeeds("-m", "tools.notebooks", "restore")
-        command = ["-m", "helpers.launch.lab", *arguments]
-    os.chdir(ROOT)
+        command = ["-P", "-m", "helpers.launch.command", *arguments]
+    # Python skips the link from .venv to this folder if iCloud has marked it as hidden.
+    paths = [str(ROOT), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     if os.name != "nt":
         os.execv(PYTHON, [str(PYTHON), *command])
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer

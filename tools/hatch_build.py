@@ -1,4 +1,4 @@
-"""Packs the notebooks into the wheel, and nothing else from their folders."""
+"""Packs the notebooks and help pages into the wheel, and nothing else from their folders."""
 
 from pathlib import Path
 from typing import Any
@@ -15,3 +15,5 @@ class PackNotebooks(BuildHookInterface):
                 build_data["force_include"][str(path)] = f"helpers/course/{part}/{path.name}"
         for path in Path(self.root, "solutions/checks").glob("*.py"):
             build_data["force_include"][str(path)] = f"helpers/course/solutions/checks/{path.name}"
+        for path in Path(self.root, "docs").glob("*.*"):
+            build_data["force_include"][str(path)] = f"helpers/course/docs/{path.name}"

@@ -3,7 +3,6 @@
 python -m tools.notebooks           all of them
 python -m tools.notebooks 03 04     only these lessons
 python -m tools.notebooks stamp     run nothing; only tidy, stamp and derive (also: stamp 03 04)
-python -m tools.notebooks restore   run nothing; only derive the exercises that are missing
 """
 
 import ast
@@ -110,14 +109,6 @@ def write_exercise(solution: NotebookNode, path: Path) -> None:
         write(derive_exercise(solution), path)
 
 
-def restore_exercises() -> None:
-    for path in sorted((ROOT / "solutions").glob("[0-9][0-9]_*.ipynb")):
-        if not (target := ROOT / "exercises" / path.name).exists():
-            target.parent.mkdir(exist_ok=True)
-            write(derive_exercise(read(path)), target)
-            print(f"Made a fresh exercises/{path.name}")
-
-
 def main(numbers: list[str], run: bool = True) -> None:
     for folder in (ROOT / "notebooks", ROOT / "solutions"):
         for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
@@ -132,9 +123,7 @@ def main(numbers: list[str], run: bool = True) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["restore"]:
-        restore_exercises()
-    elif sys.argv[1:2] == ["stamp"]:
+    if sys.argv[1:2] == ["stamp"]:
         main(sys.argv[2:], run=False)
     else:
         main(sys.argv[1:])

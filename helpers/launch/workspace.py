@@ -1,44 +1,81 @@
-"""mt-workbook [FOLDER] [--copy-only] [JupyterLab options]
+"""Make the learner's folder, or bring it up to date."""
 
-Copies the lessons, exercises and solutions to FOLDER (default: mt-workbook), and opens
-JupyterLab there. Files that are there already are never changed.
-"""
-
-import shutil
-import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-from helpers import COURSE
-from helpers.launch.lab import open_lab
-from helpers.text import say
+from helpers.launch import merge
+from helpers.launch.adopt import adopt, old_files
+from helpers.launch.folder import PARTS, Folder, checksum
+from helpers.launch.pages import help_pages
+from helpers.text import first_few, say, tr
 
 
-def copy_missing(folder: Path) -> int:
-    """Returns how many notebooks were added."""
-    added = 0
-    for part in ("notebooks", "exercises", "solutions"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
-        for original in (COURSE / part).glob("[0-9][0-9]_*.ipynb"):
-            target = folder / part / original.name
-            if not target.exists() and not target.is_symlink():
-                # An interrupted copy must not look like a learner's file next time.
-                shutil.copyfile(original, target.with_suffix(".partial")).rename(target)
-                added += 1
-    return added
+def refresh(folder: Folder, source: Path, old_roots: Sequence[Path] = ()) -> None:
+    """Adopt the work in `old_roots`, then bring in what is new in the course at `source`."""
+    course = read_course(source)
+    stuck = []
+
+    def attempt(name: str, step: Callable[[], None]) -> None:
+        """One file that is locked must not hold up the others."""
+        try:
+            step()
+        except OSError:
+            stuck.append(name)
+
+    for root in old_roots:
+        for old in old_files(root, folder.path):
+            attempt(old.name, partial(adopt, old, folder, course))
+    if folder.written:
+        names = first_few(sorted(folder.written))
+        say(tr("Copied your earlier work: {names}. From now on, use these copies.", names=names))
+    for name, ours in course.items():
+        attempt(name, partial(_update_notebook, folder, name, ours))
+    for name, page in help_pages(source, folder.path).items():
+        attempt(name, partial(_update_page, folder, name, page))
+    if folder.written:
+        say(tr("Files added or updated: {count}.", count=len(folder.written)))
+    if stuck:
+        message = tr(
+            "Not updated yet: {names}. Nothing is lost. Close JupyterLab and any program that has "
+            "them open, check that the disk is not full or read-only, and start again.",
+            names=first_few(sorted(set(stuck))),
+        )
+        say(message)
 
 
-def main() -> None:
-    options = [word for word in sys.argv[1:] if word != "--copy-only"]
-    if {"-h", "--help"} & set(options):
-        say(__doc__)
+def read_course(source: Path) -> dict[str, merge.Notebook]:
+    course = {}
+    for part in PARTS:
+        for path in sorted((source / part).glob("[0-9][0-9]_*.ipynb")):
+            notebook = merge.parse(path.read_bytes())
+            if notebook is None:
+                say(tr("Skipped {path}, which is damaged.", path=path))
+            elif merge.is_stamped(notebook):  # otherwise it is a learner's, to be adopted
+                course[f"{part}/{path.name}"] = notebook
+    return course
+
+
+def _update_notebook(folder: Folder, name: str, ours: merge.Notebook) -> None:
+    before = folder.read(name)
+    if before is None:
+        folder.write(name, merge.dump(merge.fresh_copy(ours)))
         return
-    name = options.pop(0) if options and not options[0].startswith("-") else "mt-workbook"
-    folder = Path(name).expanduser().resolve()
-    if "--copy-only" in sys.argv and options:
-        sys.exit(f"Unexpected: {' '.join(options)}. Put a folder name with spaces in quotes.")
-    try:
-        say(f"Added {copy_missing(folder)} notebooks to {folder}")
-    except OSError as error:
-        sys.exit(f"Cannot copy to {folder}: {error.strerror}. Choose another folder.")
-    if "--copy-only" not in sys.argv:
-        open_lab(folder, options)
+    mine = merge.parse(before)
+    if mine is None:
+        say(tr("{name} is damaged, and was left as it is. Rename it to get a new one.", name=name))
+        return
+    if mine["metadata"].get(merge.RECEIVED) == merge.contents(ours):
+        return
+    updated = merge.update(mine, ours, name)
+    merge.keep_still_pictures(updated)
+    folder.write(name, merge.dump(updated), replacing=before)
+
+
+def _update_page(folder: Folder, name: str, page: bytes) -> None:
+    before = folder.read(name)
+    if before not in (None, page) and checksum(before or b"") != folder.record.get(name):
+        return  # the learner has written in it
+    if before != page:
+        folder.write(name, page, replacing=before)
+    folder.remember(name, checksum(page))

@@ -10,8 +10,6 @@ import time
 
 import pytest
 
-from tools import notebooks
-
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
 if not BROWSER:
     pytest.skip("the browser test needs Chromium on the PATH", allow_module_level=True)
@@ -21,23 +19,19 @@ from playwright.sync_api import expect, sync_playwright  # noqa: E402
 
 
 @pytest.fixture
-def address(tmp_path):
+def address(project, tmp_path):
     """Starts `mt-workbook` in a new folder, with settings of its own."""
     folder, token = tmp_path / "my course", secrets.token_hex()
-    (folder / "exercises").mkdir(parents=True)
-    untouched = notebooks.derive_exercise(
-        notebooks.read(notebooks.ROOT / "solutions/01_sine_wave.ipynb")
-    )
-    notebooks.write(untouched, folder / "exercises/01_sine_wave.ipynb")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     settings = {
         f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
     }
-    command = [sys.executable, "-c", "from helpers.launch.workspace import main; main()", folder]
+    command = [sys.executable, "-c", "from helpers.launch.command import main; main()", folder]
     server = subprocess.Popen(
         [*command, "--no-browser", "--ip=127.0.0.1", f"--port={port}"],
+        cwd=project,
         env=os.environ | settings | {"JUPYTER_TOKEN": token},
     )
     try:
@@ -65,7 +59,13 @@ def run_all(page):
     page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
 
 
-def test_a_first_session(address):
+def tab_label(page):
+    """What our style sheet puts before the name on the current tab."""
+    label = page.locator("#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current .lm-TabBar-tabLabel")
+    return label.evaluate("label => getComputedStyle(label, '::before').content")
+
+
+def test_a_first_session(address, tmp_path):
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=BROWSER).new_page(
@@ -82,6 +82,12 @@ def test_a_first_session(address):
         lesson.locator(".noUi-handle").nth(1).press("ArrowRight")
         expect(picture).not_to_have_attribute("src", old_source)
         assert picture.screenshot() != before
+        assert "Lesson" in tab_label(page)
+
+        with page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url):
+            page.keyboard.press("ControlOrMeta+s")
+        saved = (tmp_path / "my course/notebooks/01_sine_wave.ipynb").read_text(encoding="utf-8")
+        assert "<a picture with sliders" in saved and "widget-view" not in saved
 
         lesson.get_by_role("link", name="Exercises", exact=True).first.click()
         exercises = notebook(page, "Exercises 01")
@@ -96,3 +102,7 @@ def test_a_first_session(address):
             page.keyboard.press("ControlOrMeta+Enter")
             expect(cell.locator(".jp-OutputArea")).to_contain_text(says)
         expect(page.get_by_text("official Jupyter news")).to_have_count(0)
+        assert "Exercises" in tab_label(page)
+
+        page.goto(address.replace("/?", "/lab/workspaces/help/tree/docs/troubleshooting.md?"))
+        expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Troubleshooting")

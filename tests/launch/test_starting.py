@@ -1,17 +1,16 @@
-"""start.py with its installers replaced by a recorder, and `mt-workbook` from a real wheel."""
+"""start.py with its installers replaced by a recorder."""
 
 import os
 import re
 import runpy
-import subprocess
 import sys
-import zipfile
+import threading
 
 import pytest
 
 import start
 from helpers.launch.lab import lab_arguments
-from tools import notebooks
+from helpers.launch.lock import try_lock
 from tools.notebooks import ROOT
 
 
@@ -31,8 +30,8 @@ def commands(tmp_path, monkeypatch):
         folder.mkdir(exist_ok=True)
 
     log = Commands()
-    for name in ("requirements.txt", "pyproject.toml"):
-        (tmp_path / name).touch()
+    (tmp_path / "requirements.txt").write_bytes(b"scipy  # limits")
+    (tmp_path / "pyproject.toml").write_bytes(b"[project]")
     monkeypatch.setattr(start, "ROOT", tmp_path)
     monkeypatch.setattr(start, "VENV", tmp_path / ".venv")
     monkeypatch.setattr(start, "UNFINISHED", tmp_path / ".venv/unfinished")
@@ -83,34 +82,43 @@ def test_lab_keeps_its_token_and_allows_root_only_as_root(monkeypatch, tmp_path,
     assert not any("Token" in a or ".token" in a for a in arguments)
 
 
-def test_a_missing_exercise_comes_back(tmp_path, monkeypatch):
-    name = "01_sine_wave.ipynb"
-    (tmp_path / "solutions").mkdir()
-    (tmp_path / "solutions" / name).write_bytes((ROOT / "solutions" / name).read_bytes())
-    monkeypatch.setattr(notebooks, "ROOT", tmp_path)
-    notebooks.restore_exercises()
-    assert not notebooks.is_edited(tmp_path / "exercises" / name)
+def test_a_changed_comment_installs_nothing(commands, tmp_path):
+    start.set_up()
+    commands.clear()
+    (tmp_path / "requirements.txt").write_bytes(b"# What we need\nscipy  # the limits\n")
+    (tmp_path / "pyproject.toml").write_bytes(b"# Ours\n[project]\n[tool.ruff]\nfix = true")
+    start.set_up()
+    assert not any("install" in command for command in commands)
 
 
-def test_the_wheel_copies_the_course_and_keeps_a_learners_files(tmp_path):
-    pytest.importorskip("hatchling")
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert "helpers/files/data/mnist.npz" in wheel.namelist()
-        assert not any("output" in name for name in wheel.namelist())
-        wheel.extractall(tmp_path / "site")
-    can_spell_it = sys.getfilesystemencoding() == "utf-8"
-    folder = tmp_path / ("勉強会 2027" if can_spell_it else "study group")
+def test_offline_a_working_installation_starts_and_tries_again_later(commands, tmp_path, capsys):
+    start.set_up()
+    (tmp_path / "requirements.txt").write_bytes(b"numpy")
+    commands.failing = ["install"]
+    start.set_up()
+    assert "could not be installed" in capsys.readouterr().out
+    commands.failing = []
+    commands.clear()
+    start.set_up()
+    assert "-r requirements.txt" in commands[-1] and "create" not in commands
 
-    def mt_workbook():
-        code = "from helpers.launch.workspace import *; assert COURSE.name == 'course'; main()"
-        command = [sys.executable, "-c", code, folder, "--copy-only"]
-        return subprocess.check_output(command, cwd=tmp_path / "site")
 
-    assert b"Added 28 notebooks" in mt_workbook()
-    mine, lost = folder / "exercises/01_sine_wave.ipynb", folder / "notebooks/00_welcome.ipynb"
-    mine.write_bytes(b"my answers")
-    lost.unlink()
-    assert b"Added 1 notebooks" in mt_workbook()
-    assert mine.read_bytes() == b"my answers" and lost.exists()
+def test_a_second_start_waits_for_the_first(commands, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(os, "execv", lambda *_: None)
+    monkeypatch.setattr(start.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(start.subprocess, "call", lambda _: 0)
+    second = threading.Thread(target=start.main, args=[[]])
+    with (tmp_path / ".start.lock").open("ab") as first:
+        assert try_lock(first)
+        second.start()
+        second.join(0.3)
+        assert not commands
+    second.join()
+    assert "create" in commands
+
+
+def test_a_folder_that_cannot_be_written_gets_a_plain_message(commands, tmp_path):
+    (tmp_path / ".start.lock").mkdir()  # permissions would not stop root
+    with pytest.raises(SystemExit, match="Cannot write to .* a folder of your own"):
+        start.main([])

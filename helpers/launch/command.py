@@ -1,0 +1,113 @@
+"""The command lines of `mt-workbook` and `python start.py`."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from helpers import COURSE
+from helpers.launch.folder import PRIVATE, Folder
+from helpers.launch.lab import open_lab, split_options
+from helpers.launch.lock import try_lock, wait_for_lock
+from helpers.launch.workspace import refresh
+from helpers.text import quoted, say, tr
+
+
+def main() -> None:
+    """`mt-workbook`"""
+    asked, names = _parse("mt-workbook [FOLDER]")
+    if len(names) > 1:
+        sys.exit(
+            tr(
+                "Give one folder, not {names}. Put a name with spaces in quotes.",
+                names=quoted(names),
+            )
+        )
+    _start(Path(names[0]).expanduser() if names else _usual_folder(), asked, [])
+
+
+def main_in_clone() -> None:
+    """`python start.py`"""
+    asked, names = _parse("python start.py [edit]")
+    folder = COURSE / "my_workbook"
+    if names[:1] == ["edit"]:
+        if not asked.copy_only:
+            open_lab(COURSE, asked.for_lab + [str(COURSE / name) for name in names[1:]])
+        return
+    for name in names:
+        if not (COURSE / name).exists() and not (folder / name).exists():
+            sys.exit(tr("{name} is not a command or a file. Try --help.", name=name))
+        asked.for_lab.append(str(folder / name))
+    _start(folder, asked, [COURSE])
+
+
+def _parse(command: str) -> tuple[Namespace, list[str]]:
+    about = tr(
+        "Updates your own copy of the workbook and opens it. Other options go to JupyterLab."
+    )
+    parser = ArgumentParser(prog=command, description=about, allow_abbrev=False)
+    parser.add_argument("--copy-only", action="store_true", help=tr("Do not open JupyterLab."))
+    parser.add_argument(
+        "--from", dest="old", metavar="OLD", help=tr("Bring in your work from an older folder.")
+    )
+    asked, others = parser.parse_known_args()
+    asked.for_lab, names = split_options(others)
+    return asked, names
+
+
+def _is_workbook(path: Path) -> bool:
+    """os.path.exists is quiet about folders that may not be read."""
+    return os.path.exists(path / PRIVATE) or os.path.exists(path / "notebooks/00_welcome.ipynb")
+
+
+def _usual_folder() -> Path:
+    """With no name given, a workbook that is already here is better than a second, blank one."""
+    here = Path.cwd()
+    for places in ([here / "mt-workbook"], [here], [here.parent], sorted(here.glob("*"))):
+        found = [path for path in places if _is_workbook(path) and not (path / "start.py").exists()]
+        if len(found) > 1:
+            names = quoted([path.name for path in found])
+            sys.exit(tr("Name the workbook to open: {names}.", names=names))
+        if found:
+            return found[0]
+    return here / "mt-workbook"
+
+
+def _start(path: Path, asked: Namespace, old_roots: list[Path]) -> None:
+    path = path.resolve()
+    if path == COURSE.resolve():
+        sys.exit(tr("{path} holds the originals. Choose another folder.", path=path))
+    if asked.old:
+        old = Path(asked.old).expanduser().resolve()
+        if _is_workbook(old / "my_workbook"):
+            old /= "my_workbook"
+        if not _is_workbook(old):
+            sys.exit(tr("{path} is not a workbook's folder: it has no lesson 00.", path=old))
+        old_roots.append(old)
+    is_new = not _is_workbook(path)
+    try:
+        (path / PRIVATE).mkdir(parents=True, exist_ok=True)
+        in_lab = (path / PRIVATE / "open.lock").open("ab")
+        with (path / PRIVATE / "update.lock").open("ab") as updating:
+            wait_for_lock(updating, tr("Waiting for the start in another window."))
+            refresh(Folder(path, is_open=not try_lock(in_lab)), COURSE, old_roots)
+            if asked.copy_only:
+                in_lab.close()
+    except OSError as error:
+        sys.exit(
+            tr(
+                "Cannot write to {path}: {reason}. Choose another folder.",
+                path=path,
+                reason=error.strerror,
+            )
+        )
+    say(tr("Your workbook is in {path}", path=path))
+    if is_new and not asked.old:
+        say(tr('If you have answers in another folder, start again with --from "that folder".'))
+    if not asked.copy_only:
+        with in_lab:
+            open_lab(path, asked.for_lab)
+
+
+if __name__ == "__main__":
+    main_in_clone()

@@ -1,0 +1,36 @@
+"""The help pages, as they go into the learner's folder."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+DATA = Path(__file__).parents[1] / "files" / "data"
+CREDITS = "data-credits.md"
+LINK = re.compile(r"\[([^\[\]]+)\]\(([^\s()]+[.#/][^\s()]*|#[^\s()]+)\)")
+
+
+def help_pages(source: Path, folder: Path) -> dict[str, bytes]:
+    """Each file's name and content. A link that would lead nowhere becomes plain text."""
+    files = {path.name: path for path in [*source.glob("docs/*.*"), *DATA.glob("LICENSE*")]}
+    files[CREDITS] = DATA / "README.md"
+    pages = {name: path.read_bytes() for name, path in files.items()}
+    texts = {
+        name: page.decode(errors="replace") for name, page in pages.items() if name[-3:] == ".md"
+    }
+
+    def relink(link: re.Match[str], page: str) -> str:
+        label, address = link.groups()
+        if ":" in address:
+            return link[0]
+        file, _, anchor = re.sub(r".*/files/data/README\.md", CREDITS, address).partition("#")
+        if file and file not in files and not (folder / "docs" / file).resolve().exists():
+            return label
+        # GitHub writes a heading's anchor in small letters, and JupyterLab as it stands.
+        for heading in re.findall(r"^#+ (.+?)\s*$", texts.get(file or page, ""), re.MULTILINE):
+            if re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") == anchor:
+                return f"[{label}]({file}#{heading.replace('`', '').replace(' ', '-')})"
+        return f"[{label}]({file or '#' + anchor})"
+
+    for name, text in texts.items():
+        pages[name] = LINK.sub(partial(relink, page=name), text).encode()
+    return {f"docs/{name}": page for name, page in pages.items()}
