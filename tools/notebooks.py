@@ -16,11 +16,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from helpers.launch.merge import PREDICT, STAMP, digest
+from helpers.launch.merge import PREDICT, STAMP, WIDGET_VIEW, digest
 
 ROOT = Path(__file__).resolve().parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def read(path: Path) -> NotebookNode:

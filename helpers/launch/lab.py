@@ -33,7 +33,7 @@ def lab_arguments(folder: Path, extra: list[str]) -> list[str]:
     """JupyterLab's command line. An option that the user gives replaces ours."""
     ours = [
         f"--ServerApp.root_dir={folder}",
-        f"--ServerApp.static_custom_path={SETTINGS}",
+        f"--ServerApp.tornado_settings=static_custom_path={SETTINGS}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
         f"--LabApp.app_settings_dir={SETTINGS}",
         "--LabApp.custom_css=True",

@@ -13,6 +13,7 @@ Notebook = dict[str, Any]
 STAMP = "mt_workbook"  # in a cell's metadata: its digest as we shipped it
 RECEIVED = "mt_workbook_received"  # in a learner's notebook: our cells at its last update
 PREDICT = "predict"  # a cell's tag: its output answers a question
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 BLANK = "# your code here"
 # Version 0.1.0 had no stamps, so the digests of its cells are listed for each notebook.
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_bytes())
@@ -158,7 +159,8 @@ def _without_prediction(cell: Cell) -> Cell:
 
 def keep_still_pictures(notebook: Notebook) -> None:
     """A saved widget would reopen as "model not found", hiding the picture saved with it."""
+    if "widgets" in notebook["metadata"]:  # the learner has chosen to save their state as well
+        return
     for cell in notebook["cells"]:
         for output in cell.get("outputs", []):
-            if "image/png" in output.get("data", {}):
-                output["data"].pop("application/vnd.jupyter.widget-view+json", None)
+            output.get("data", {}).pop(WIDGET_VIEW, None)
