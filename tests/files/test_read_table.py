@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from helpers import example_log, read_table
-from helpers.files.tables import blocks, columns, source
+from helpers.files.tables import blocks, reading
 
 NAN = np.nan
 
@@ -39,9 +39,8 @@ def read_excel(tmp_path):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    """Makes a short file take the routes of a long one."""
-    for module in (blocks, columns):
-        monkeypatch.setattr(module, "BLOCK", 5000)
+    """Cuts a short file into blocks, like a long one."""
+    monkeypatch.setattr(blocks, "BLOCK", 5000)
 
 
 def assert_columns(table, expected):
@@ -181,6 +180,9 @@ def test_date_spellings(read, cells):
         ("2026年3月2日 午後0時30分", "2026-03-02 12:30"),
         ("3/13/2026 1:05:07 PM", "2026-03-13 13:05:07"),
         ("3/13/2026 12:05 am", "2026-03-13 00:05"),
+        ("98-03-02", "1998-03-02"),
+        ("26/3/2", "2026-03-02"),
+        ("平成元年1月8日", "1989-01-08"),
         ("2026/12/31 24:00:00", "2027-01-01"),
     ],
 )
@@ -193,8 +195,7 @@ def test_afternoon_and_the_end_of_the_day(read, cell, expected):
     [
         ("26.03.02 09:05", "year_first", True, "2026-03-02 09:05"),
         ("26/03/02 9:05", "year_first", True, "2026-03-02 09:05"),
-        ("26/3/2", "year_first", True, "2026-03-02"),
-        ("98-03-02", "year_first", True, "1998-03-02"),
+        ("26/3/12", "year_first", True, "2026-03-12"),
         ("02.03.26 09:05", "day_first", True, "2026-03-02 09:05"),
         ("3/2/98", "day_first", False, "1998-03-02"),
     ],
@@ -292,6 +293,7 @@ def test_excel(read_excel, capsys):
         (b"a,b\n", "no rows of numbers"),
         (bytes(range(256)) * 20, "binary"),
         (b"PK\x03\x04 not really a workbook", "Excel workbook"),
+        ((b"1," * 99_999 + b"1\n") * 3, "100,000 columns"),
         ((b"1," * 2000 + b"1\n") * 3, "2,001 columns"),
         (b'a,b\n1,x\n2,"y\n3,x\n4,y"\n5,x\n', "takes in the lines"),
         (b'a,b\n1,"2\n' + b"3,4\n" * 50_000, "closing|closes"),
@@ -306,7 +308,7 @@ def test_refusals(read, content, message):
 def test_missing_and_oversized_files(tmp_path, read, monkeypatch):
     with pytest.raises(ValueError, match="not found"):
         read_table(tmp_path / "nothing.csv")
-    monkeypatch.setattr(source, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(reading, "MAX_BYTES", 10_000)
     with pytest.raises(ValueError, match="the limit is"):
         read("1,2\n" * 3000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:

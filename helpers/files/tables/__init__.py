@@ -1,8 +1,9 @@
-"""Read a table of measurements from a file, as loggers and spreadsheets really save it.
+"""Read a table of measurements, as loggers, historians and spreadsheets really save it.
 
-source.py turns the file into text and lines.py cuts that into cells. layout.py finds the table
-and header.py its names. blocks.py and columns.py read the rows, and body.py tidies them.
-cells.py and dates.py say what a cell means.
+source.py (with excel.py) turns a file into text, and lines.py cuts that into cells. layout.py
+finds the data and header.py their names. body.py reads the rows, columns.py makes numbers of
+them, and totals.py finds the totals. folder.py joins files, times.py finds the time of each row,
+and tags.py gives each tag of a historian a column. cells.py and stamps.py say what a cell means.
 """
 
 from pathlib import Path
@@ -11,11 +12,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.body import read_body
-from helpers.files.tables.dates import as_dates
-from helpers.files.tables.layout import find_layout
-from helpers.files.tables.source import read_text
-from helpers.text import describe, first_few, say
+from helpers.files.tables.body import read_file
+from helpers.files.tables.folder import drop_overlaps, put_in_time_order, read_folder
+from helpers.files.tables.reading import Options, Reading
+from helpers.files.tables.tags import spread_tags, turn_upright
+from helpers.files.tables.times import find_times, put_oldest_first
+from helpers.text import first_few, quoted, say, tr
+
+MOST_NOTES = 8
+MOST_COLUMNS_WITH_GAPS = 3
 
 
 def read_table(
@@ -31,34 +36,63 @@ def read_table(
     year_first: bool = False,
     sheet: str | None = None,
 ) -> pd.DataFrame:
-    """Read CSV, TSV, whitespace-separated text or .xlsx, and print what was skipped or unreadable.
+    """Read a CSV, text or Excel file, or a folder of them, and print what was skipped.
 
     Measurements become floats, with NaN for a cell that holds no number or one of the `missing`
     codes, such as `missing=[-999]`. You need the other options only when a message asks for
     one. Lines count from 1, as in Excel, and `header_line=0` means that there is no header.
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal is {decimal!r}. Use decimal="." or decimal=",".')
-    source = read_text(Path(path).expanduser(), encoding, sheet, decimal or ".")
-    separator = source.separator or separator
-    layout = find_layout(source.text, separator, decimal, header_line, last_line)
-    codes = [missing] if np.isscalar(missing) else list(missing or ())
-    table, words, row_notes = read_body(source, layout, decimal, codes)
+    if missing is None:
+        missing = []
+    elif np.isscalar(missing):
+        missing = [missing]
+    codes = [str(code) for code in missing]
+    options = Options(codes, encoding, separator, decimal, header_line, last_line, sheet)
 
-    notes = [*source.notes, *layout.notes, *row_notes]
-    for name, column in table.items():
-        if column.dtype != float:
-            table[name], doubt = as_dates(column, day_first, year_first)
-            if doubt:
-                notes.append(f"Column {name!r} stays text: {doubt}")
-        elif len(gaps := np.flatnonzero(np.isnan(column.to_numpy()))):
-            found = ", ".join(repr(word[:20]) for word in sorted(words[name])[:3])
-            notes.append(
-                f"Column {name!r} has no number in row {first_few(gaps)}."
-                + f" Found there: {found}." * bool(found)
-            )
-    if text := [name for name, column in table.items() if column.dtype.kind == "O"]:
-        notes.append(f"Text, not numbers: {describe(text)}.")
-    notes = notes[:12] + [f"... and {len(notes) - 12} more notes."] * (len(notes) > 12)
-    say("\n- ".join([f"Read {len(table):,} rows, with {describe(list(table), 12)}.", *notes]))
+    path = Path(path).expanduser()
+    reading = read_folder(path, options) if path.is_dir() else read_file(path, options)
+    turn_upright(reading)
+    find_times(reading, day_first, year_first)
+    drop_overlaps(reading)
+    spread_tags(reading)
+    put_in_time_order(reading)
+    put_oldest_first(reading)
+
+    say(_summary(reading))
+    table = reading.table.reset_index(drop=True)
+    table.attrs["sources"] = [str(source) for source in reading.sources]
+    table.attrs["units"] = {name: unit for name, unit in reading.units.items() if name in table}
     return table
+
+
+def _summary(reading: Reading) -> str:
+    table = reading.table
+    names = quoted([name[:40] for name in table], 12)
+    notes = reading.notes[:MOST_NOTES]
+    if more := len(reading.notes) - len(notes):
+        notes.append(tr("Further notes, not shown: {count}.", count=more))
+    notes += _notes_on_gaps(reading)
+    if text := [name[:40] for name, dtype in table.dtypes.items() if dtype.kind == "O"]:
+        notes.append(tr("Text, not numbers: {names}.", names=quoted(text)))
+    title = tr("Read {rows:,} rows, with columns {names}.", rows=len(table), names=names)
+    return "\n- ".join([title, *notes])
+
+
+def _notes_on_gaps(reading: Reading) -> list[str]:
+    table, notes = reading.table, []
+    names = [name for name, column in table.items() if column.dtype == float and column.hasnans]
+    for name in names[:MOST_COLUMNS_WITH_GAPS]:
+        rows = first_few(np.flatnonzero(table[name].isna()))
+        if words := [word[:20] for word in reading.words_in(name).unique()[:3]]:
+            note = tr(
+                "Column {name!r} has no number in row {rows}. Found there: {words}.",
+                name=name,
+                rows=rows,
+                words=quoted(words),
+            )
+        else:
+            note = tr("Column {name!r} has no number in row {rows}.", name=name, rows=rows)
+        notes.append(note)
+    if others := names[MOST_COLUMNS_WITH_GAPS:]:
+        notes.append(tr("These columns have gaps too: {names}.", names=quoted(others, 5)))
+    return notes

@@ -1,69 +1,98 @@
-"""Let pandas read the rows of a table: one row per line, in one or more blocks."""
+"""Let pandas read the rows of data: one row per line, in blocks."""
 
-import contextlib
 import io
 import re
-import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from helpers.files.tables.cells import NO_VALUE
 from helpers.files.tables.layout import Layout
-from helpers.files.tables.source import Source, line_blocks
+from helpers.files.tables.source import line_blocks
+from helpers.text import tr
 
 BLOCK = 2**22  # bytes: a stray word then slows down one block, not a whole column
 
 
 def too_long(line: int) -> ValueError:
     return ValueError(
-        f"Line {line} has more cells than the table has columns, so its values cannot be placed. "
-        f"Correct that line, or give last_line={line - 1} if the table ends there."
+        tr(
+            "Line {line} has more cells than the table has columns, so its values cannot be "
+            "placed. Correct that line, or give last_line={last} if the table ends there.",
+            line=line,
+            last=line - 1,
+        )
     )
+
+
+def read_blocks(layout: Layout, width: int, decimal: str, texts: set[int]) -> list[pd.DataFrame]:
+    """Blocks with the columns 0 to `width`, and rows numbered throughout.
+
+    The last column is spare: it allows for a separator at the end of a line.
+    """
+    text, separator = layout.text, layout.separator
+    options: dict[str, Any] = {
+        "sep": r"\s+" if separator == " " else separator,
+        "decimal": decimal,
+        "dtype": dict.fromkeys(texts, object),
+        "na_values": {j: [""] if j in texts else NO_VALUE for j in range(width + 1)},
+        "keep_default_na": False,
+        "skip_blank_lines": False,
+        "skipinitialspace": True,
+        "low_memory": False,
+        "header": 0,
+    }
+    # After a full first row, pandas reports a row that is too long instead of shifting it.
+    names = separator.join(map(str, range(width + 1)))
+    empty_row = separator.join(['""'] * (width + 1))
+    first_rows = f"{names}\n{empty_row}\n".encode()
+    empty_ends = re.compile(b"(?:%s){2,}+(?=\r?$)" % re.escape(separator.encode()), re.MULTILINE)
+
+    def read(span: slice) -> pd.DataFrame:
+        lines = text[span]
+        if any(len(row.cells) > width + 1 for row in layout.sample):
+            lines = empty_ends.sub(b"", lines)
+        try:
+            block = pd.read_csv(io.BytesIO(first_rows + lines), names=range(width + 1), **options)
+        except pd.errors.ParserError as error:
+            if found := re.search(r"in line (\d+), saw", str(error)):
+                raise too_long(text.count(b"\n", 0, span.start) + int(found[1]) - 2) from None
+            raise ValueError(tr('A cell opens with " and never closes. Correct it.')) from None
+        if b'"' in lines and lines.count(b"\n") > len(block) - 1:
+            _require_closed_quotes(block, layout, text.count(b"\n", 0, span.start))
+        return block.iloc[1:]
+
+    with ThreadPoolExecutor(2) as pool:
+        blocks = list(pool.map(read, _spans(text, layout.sample[0].start, layout.end)))
+    start = 0
+    for block in blocks:
+        block.index = pd.RangeIndex(start, start + len(block))
+        start += len(block)
+    return blocks
 
 
 def _spans(text: bytes, start: int, end: int) -> Iterator[slice]:
     for span in line_blocks(text, start, end, BLOCK):
-        if text.find(b'"', span.start, span.stop) >= 0 and text[span].count(b'"') % 2:
+        has_quotes = text.find(b'"', span.start, span.stop) >= 0
+        if has_quotes and text.count(b'"', span.start, span.stop) % 2:
             yield slice(span.start, end)  # the cut would be inside a quoted cell
             return
         yield span
 
 
-def read_blocks(source: Source, layout: Layout, width: int, **options: Any) -> list[pd.DataFrame]:
-    """Blocks with columns 0, 1, ..., at least `width` of them, and rows numbered throughout."""
-    text, first = source.text, layout.sample[0]
-    options |= {"header": None, "skip_blank_lines": False, "keep_default_na": False}
-    options["sep"] = r"\s+" if layout.separator == " " else layout.separator
-
-    # pandas is twice as quick on the file itself. That needs a table that runs to the file's end.
-    tidy = layout.end == len(text) > BLOCK and len(layout.above) == first.line - 1
-    if source.same_as and tidy and options["decimal"] == ".":
-        with contextlib.suppress(pd.errors.ParserError), warnings.catch_warnings(action="ignore"):
-            whole = pd.read_csv(
-                source.same_as, skiprows=first.line - 1, compression=None, **options
+def _require_closed_quotes(block: pd.DataFrame, layout: Layout, lines_before: int) -> None:
+    """A stray " makes one cell of everything up to the next, whole rows included."""
+    separators = len(layout.pattern.kinds) - 1
+    whole_row = f"\n(?:[^\n]*?{re.escape(layout.separator)}){{{separators}}}"
+    for _, cells in block.select_dtypes(exclude="number").items():
+        swallowed = cells.dropna().astype(str).str.contains(whole_row)
+        if swallowed.any():
+            raise ValueError(
+                tr(
+                    'Near line {line}, a cell opens with " and takes in the lines after it. '
+                    "Remove that mark, or close it.",
+                    line=lines_before + swallowed.idxmax(),
+                )
             )
-            whole[list(range(whole.shape[1], width))] = np.nan
-            return [whole]
-
-    def read(span: slice) -> pd.DataFrame:
-        # After a full first row, pandas reports a row that is too long instead of shifting it.
-        # One spare column allows for a separator at the end of a line.
-        block = (layout.separator.join(["nan"] * (width + 1)) + "\n").encode() + memoryview(text)[
-            span
-        ]
-        try:
-            return pd.read_csv(io.BytesIO(block), low_memory=False, **options).iloc[1:]
-        except pd.errors.ParserError as error:
-            if found := re.search(r"in line (\d+), saw", str(error)):
-                raise too_long(text.count(b"\n", 0, span.start) + int(found[1]) - 1) from None
-            raise ValueError('A cell opens with " and never closes. Correct the file.') from None
-
-    with ThreadPoolExecutor(2) as pool:
-        blocks = list(pool.map(read, _spans(text, first.start, layout.end)))
-    start = 0
-    for block in blocks:
-        block.index = pd.RangeIndex(start, start := start + len(block))
-    return blocks

@@ -1,140 +1,209 @@
-"""From raw columns to a clean table: drop the lines that are not samples, and name the columns."""
+"""Read one file into columns of floats and text, without the lines that are not samples."""
 
+import re
+from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.blocks import too_long
-from helpers.files.tables.cells import SUMMARIES, kind_of
-from helpers.files.tables.columns import read_columns
-from helpers.files.tables.header import is_names
-from helpers.files.tables.layout import Layout
-from helpers.files.tables.lines import Row
-from helpers.files.tables.source import Source
-from helpers.text import first_few
+from helpers.files.tables.blocks import read_blocks, too_long
+from helpers.files.tables.cells import find_decimal, kind_of, to_number
+from helpers.files.tables.columns import (
+    PADDED,
+    as_numbers,
+    as_text,
+    count_cells,
+    is_codes,
+    is_words,
+    settle_decimal,
+)
+from helpers.files.tables.header import Header, find_header
+from helpers.files.tables.layout import Layout, find_layout
+from helpers.files.tables.reading import Options, Reading, require_shape
+from helpers.files.tables.remarks import find_remarks, find_short_rows, find_summaries
+from helpers.files.tables.source import read_text
+from helpers.text import first_few, quoted, tr
+
+NO_MARK = "\x01"  # as the decimal mark, this makes pandas leave 1.5 and 1,5 as text
 
 
-def _suspects(table: pd.DataFrame, unread: dict[int, pd.Series], layout: Layout) -> pd.DataFrame:
-    """The rows that hold no number or start with a stray word, with their text put back."""
-    no_number = np.full(len(table), True)
-    for _, column in table.items():
-        if column.dtype == float and no_number.any():
-            no_number &= np.isnan(column.to_numpy())
-    rows = np.flatnonzero(no_number)
-    first = next(j for j, kind in enumerate(layout.kinds) if kind != "empty")
-    if first in unread:
-        rows = np.union1d(rows, unread[first].index)
-    elif table[first].dtype != float:
-        spellings = {case(word) for word in SUMMARIES for case in (str, str.title, str.upper)}
-        rows = np.union1d(rows, np.flatnonzero(table[first].isin(spellings)))
-    suspects = table.iloc[rows].astype(object)
-    for j, cells in unread.items():
-        suspects[j] = cells.reindex(rows).astype(object).where(lambda c: c.notna(), suspects[j])
-    return suspects
+def read_file(path: Path, options: Options) -> Reading:
+    notes: list[str] = []
+    text, separator = read_text(path, options, notes)
+    layout = find_layout(text, separator, options)
+    header = find_header(layout, options.header_line)
+    notes += _notes_on_layout(layout, header, options)
 
+    samples = _sample_columns(layout, header)
+    texts = _text_columns(samples, layout, header)
+    numbers = [c for j, cells in enumerate(samples) if j not in texts for c in list(cells)[:40]]
+    decimal = options.decimal or find_decimal(numbers)[0]
+    first_guess = decimal or ("." if layout.separator in ", " else NO_MARK)
+    blocks = read_blocks(layout, len(samples) - 1, first_guess, texts)
 
-def _is_remark(row: Row, layout: Layout, missing: list[Any]) -> bool:
-    """Is this line in the middle of the table something other than a sample?"""
-    filled = row.filled
-    if not filled or row.is_summary or any(filled == old.filled for old in layout.above):
-        return True
-    if len(filled) > 1 and is_names(row, layout.kinds) and not set(filled) & set(missing):
-        raise ValueError(
-            f"Line {row.line} looks like the header of a second table: {filled[:4]}. Give "
-            f"last_line={row.line - 1} for the first, or header_line={row.line} for the second. "
-            "If these words mean 'no value', list them in missing=."
+    skipped = find_remarks(blocks, layout, options.missing)
+    blocks = [block.drop(index=block.index.intersection(skipped)) for block in blocks]
+    pieces = [[block[j] for block in blocks] for j in range(len(samples))]
+    labels = _label_columns(pieces, samples, header, options.missing)
+    if not options.decimal:
+        if not decimal:  # the first rows did not show it
+            rest = [piece for j, column in enumerate(pieces) if j not in labels for piece in column]
+            numbers += list(count_cells([piece for piece in rest if piece.dtype.kind == "O"]))
+        decimal = settle_decimal(numbers, layout.separator, notes)
+
+    table, words = _convert(pieces, labels, decimal or ".", options.missing)
+    if totals := find_summaries(table, layout.pattern):
+        table = table.drop(index=totals)
+    first_line = layout.sample[0].line
+    if lines := sorted(first_line + row for row in skipped + totals):
+        note = tr(
+            "Skipped empty lines, remarks, totals or repeated headers, on lines {lines}.",
+            lines=first_few(lines),
         )
-    if layout.key is not None:
-        return row.kind(layout.key) == "text" and not row.values
-    return filled[0].startswith("# ") and not row.values
-
-
-def _require_closed_quotes(texts: list[tuple[Any, pd.Series]], layout: Layout) -> None:
-    """A stray " makes one cell of everything up to the next, whole rows included."""
-    whole_row = f"\n(?:[^\n]*[{layout.separator}]){{{len(layout.kinds) - 1}}}"
-    for _, cells in texts:
-        if (swallowed := cells.dropna().astype(str).str.contains(whole_row)).any():
-            raise ValueError(
-                f'Near line {layout.sample[0].line + swallowed.idxmax()}, a cell opens with " and '
-                "takes in the lines after it. Remove that mark, or close it."
-            )
-
-
-def _short_rows(text: bytes, table: pd.DataFrame, layout: Layout, skipped: list[int]) -> list[int]:
-    """With spaces as the separator, an empty cell moves the later values to the left."""
-    needed = max(j for j, kind in enumerate(layout.kinds) if kind in ("number", "date")) + 1
-    rows = sorted(set(np.flatnonzero(table[needed - 1].isna()).tolist()) - set(skipped))
-    lines = text[layout.sample[0].start : layout.end].split(b"\n") if rows else []
-    return [i for i in rows if len(lines[i].split()) < needed]
-
-
-def _unique(names: list[str]) -> list[str]:
-    taken, result = set(names), []
-    for name in names:
-        new, number = name, 1
-        while new in result or (new != name and new in taken):
-            number += 1
-            new = f"{name} ({number})"
-        result.append(new)
-    return result
-
-
-def read_body(
-    source: Source, layout: Layout, decimal: str | None, missing: list[Any]
-) -> tuple[pd.DataFrame, dict[str, set[str]], list[str]]:
-    """The table, the words found among each column's numbers, and notes."""
-    table, unread, words = read_columns(source, layout, decimal)
-    text, first_line, notes = source.text, layout.sample[0].line, []
-
-    if b'"' in text and text.count(b"\n", layout.sample[0].start, layout.end - 1) >= len(table):
-        _require_closed_quotes(
-            [*table.select_dtypes(exclude=float).items(), *unread.items()], layout
+        notes.append(note)
+    if short := find_short_rows(table, layout):
+        table.loc[short, [j for j in layout.pattern.sensors if j not in labels]] = np.nan
+        note = tr(
+            "Line {lines} lacks a value. Spaces do not show which, so none is used.",
+            lines=first_few([first_line + row for row in short]),
         )
+        notes.append(note)
 
-    suspects = _suspects(table, unread, layout)
-    filled = suspects.notna().any(axis=1)
-    remarks = [
-        i
-        for i, *cells in suspects[filled].fillna("").itertuples()
-        if _is_remark(Row(list(map(str, cells)), first_line + i), layout, missing)
-    ]
-    empty = suspects.index[~filled].tolist()
-    for kind, rows in (("empty lines", empty), ("remarks, totals or repeated headers", remarks)):
-        if rows:
-            notes.append(f"Skipped {kind}, on lines {first_few([first_line + i for i in rows])}.")
-    if layout.separator == " " and (short := _short_rows(text, table, layout, empty + remarks)):
-        table.loc[short, [j for j in table.select_dtypes(float) if j != layout.key]] = np.nan
-        lines = first_few([first_line + i for i in short])
-        notes.append(f"Line {lines} lacks a value. Spaces do not show which, so none is used.")
-    if empty or remarks:
-        table = table.drop(index=empty + remarks)
+    names = _names(table, words, layout, header, notes)
+    table = pd.DataFrame({name: table[j] for j, name in names.items()}, copy=False)
+    units = {names[j]: unit for j, unit in enumerate(header.units) if unit and j in names}
+    return Reading(table, [path], notes, units, {names[j]: words[j] for j in words if j in names})
 
-    columns, names, found = [], [], []
+
+def _notes_on_layout(layout: Layout, header: Header, options: Options) -> list[str]:
+    used = [row.line for row in header.rows]
+    above = [" ".join(r.filled)[:30] for r in layout.above if r.filled and r.line not in used]
+    below = [" ".join(row.filled)[:30] for row in layout.below if row.filled]
+    notes = []
+    if above:
+        notes.append(tr("Skipped above the data: {texts}.", texts=quoted(above, 3)))
+    if below:
+        notes.append(tr("Skipped below the data: {texts}.", texts=quoted(below, 3)))
+    if not header.rows and options.header_line is None:
+        note = tr(
+            "Found no header. If line {line} holds the names, give header_line={line}.",
+            line=layout.sample[0].line,
+        )
+        notes.append(note)
+    return notes
+
+
+def _sample_columns(layout: Layout, header: Header) -> list[Counter[str]]:
+    """The first cells of each column, and an empty spare column."""
+    named = max((j + 1 for j, name in enumerate(header.names) if name), default=0)
+    width = max(named, min(len(header.names), named + 50), *(len(r.kinds) for r in layout.sample))
+    require_shape(1, max(named, len(layout.pattern.kinds)))
+    rows = [row.cells for row in layout.sample if row.values]
+    return [Counter(cells[j] for cells in rows if j < len(cells)) for j in range(width + 1)]
+
+
+def _text_columns(samples: list[Counter[str]], layout: Layout, header: Header) -> set[int]:
+    """The columns that pandas must not turn into numbers, because something could be lost."""
+    texts, whole = set(), set()
+    for j, cells in enumerate(samples):
+        filled = [cell.strip() for cell in cells if kind_of(cell) != "empty"]
+        if not filled or is_words(cells) or is_codes(filled, header.name(j), False):
+            texts.add(j)
+        elif all(cell.isdigit() for cell in filled):
+            whole.add(j)
+    return texts | whole if whole and _has_codes(layout) else texts
+
+
+def _has_codes(layout: Layout) -> bool:
+    """Is there a cell such as 00120 or 3E2 anywhere? Searches with a fixed start are quick."""
+    separator = re.escape(layout.separator)
+    searches = [rf'{start}0\d+[{separator}"\r\n]' for start in (separator, "\n", '"')]
+    start = layout.sample[0].start
+    return any(re.compile(s.encode()).search(layout.text, start) for s in [*searches, r"E\d"])
+
+
+def _label_columns(
+    pieces: list[list[pd.Series]],
+    samples: list[Counter[str]],
+    header: Header,
+    missing: list[str],
+) -> set[int]:
+    """The columns that stay text."""
+    numeric = [cells for cells in samples if kind_of(next(iter(cells), "")) == "number"]
+    padded = sum(any(map(PADDED.match, cells)) for cells in numeric)
+    labels = set()
+    for j, column in enumerate(pieces):
+        if all(piece.dtype.kind in "fiu" for piece in column):
+            continue
+        if len(samples[j]) > 10 and is_words(samples[j]):
+            labels.add(j)
+            continue
+        cells = count_cells(column)
+        for code in missing:
+            del cells[code]
+        name = header.name(j)
+        has_unit = any(header.units[j : j + 1]) or bool(re.search(r"[)\]）]$", name))
+        # Some loggers write every reading with the same number of digits.
+        if is_words(cells) or is_codes(list(cells), name, has_unit or 2 * padded > len(numeric)):
+            labels.add(j)
+    return labels
+
+
+def _convert(
+    pieces: list[list[pd.Series]], labels: set[int], decimal: str, missing: list[str]
+) -> tuple[pd.DataFrame, dict[int, pd.Series]]:
+    """The table, and for each column of floats the cells that held something else."""
+    index = pieces[0][0].index.append([piece.index for piece in pieces[0][1:]])
+    codes = [to_number(code.replace(",", "."), ".") for code in missing]
+    columns: dict[int, Any] = {}
+    words = {}
+    for j, column in enumerate(pieces):
+        if j in labels:
+            cells = np.concatenate([as_text(piece).to_numpy() for piece in column])
+            if any(cell != cell.strip() for cell in cells[:500] if isinstance(cell, str)):
+                cells = pd.Series(cells).str.strip().replace("", np.nan).to_numpy()
+            columns[j] = cells
+            continue
+        converted = [as_numbers(piece, decimal) for piece in column]
+        numbers = np.concatenate([numbers for numbers, _ in converted])
+        unread = [cells for _, cells in converted if cells is not None]
+        if codes and (is_code := np.isin(numbers, codes)).any():
+            unread.append(as_text(pd.Series(numbers[is_code], index[is_code])))
+            numbers[is_code] = np.nan
+        columns[j] = numbers
+        if unread:
+            words[j] = pd.concat(unread)
+    return pd.DataFrame(columns, index, copy=False), words
+
+
+def _names(
+    table: pd.DataFrame,
+    words: dict[int, pd.Series],
+    layout: Layout,
+    header: Header,
+    notes: list[str],
+) -> dict[int, str]:
+    """A name of its own for each column that is kept."""
+    names = {}
     for j, column in table.items():
-        name = layout.names[j] if j < len(layout.names) else ""
-        seen = words.get(j, set()) | set(
-            unread[j].drop(remarks, errors="ignore") if j in unread else ()
-        )
-        if j >= max(len(layout.names), len(layout.kinds)) and column.dtype == float:
+        name = header.name(j)
+        if not name and j not in words and column.first_valid_index() is None:
+            continue
+        is_beside = j >= max(len(header.names), len(layout.pattern.kinds))
+        if is_beside and column.dtype == float and header.names:
             if column.notna().any():
-                raise too_long(first_line + column.first_valid_index())
-            if seen:
-                notes.append(f"Skipped text beside the table, such as {min(seen)[:30]!r}.")
+                raise too_long(layout.sample[0].line + column.first_valid_index())
+            notes.append(tr("Skipped beside the data: {text!r}.", text=words[j].iloc[0][:30]))
             continue
-        if not name and not seen and pd.isna(column.iloc[0]) and column.isna().all():
-            continue
-        if missing and column.dtype == float and (codes := _codes_in(column, missing)).any():
-            seen |= {f"{code:g}" for code in column[codes].unique()}
-            column = column.mask(codes)
-        columns.append(column.reset_index(drop=True))
-        names.append(name or f"column {j}")
-        found.append({word for word in seen if kind_of(word) != "empty"})
-    names = _unique(names)
-    table = pd.DataFrame(dict(zip(names, columns, strict=True)), copy=False)
-    return table, dict(zip(names, found, strict=True)), notes
+        names[j] = name or f"column {j}"
 
-
-def _codes_in(column: pd.Series, missing: list[Any]) -> np.ndarray:
-    codes = pd.to_numeric([str(code).replace(",", ".") for code in missing], errors="coerce")
-    return np.isin(column.to_numpy(), codes)
+    taken, seen = set(names.values()), set()
+    for j, name in names.items():
+        number = 1
+        while names[j] in seen or (number > 1 and names[j] in taken):
+            number += 1
+            names[j] = f"{name} ({number})"
+        seen.add(names[j])
+    return names

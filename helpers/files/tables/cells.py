@@ -1,4 +1,4 @@
-"""What one cell holds: a number, a date or time, text, or nothing."""
+"""What one cell holds, and the words that say what a row or a column is."""
 
 import re
 import unicodedata
@@ -6,54 +6,43 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
+from helpers.files.tables.stamps import TO_SHAPE, match_stamp
+from helpers.text import tr
+
 Kind = Literal["number", "date", "text", "empty"]
 
 NO_VALUE = ("", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "-")
-SUMMARIES = {
-    *("total", "subtotal", "grand total", "sum", "average", "ave", "avg", "mean", "median"),
-    *("max", "maximum", "min", "minimum", "range", "count", "std", "stdev", "sd", "σ", "cpk"),
-    *("usl", "lsl", "summe", "gesamt", "mittelwert", "std.abw"),
-    *(
-        "合計",
-        "小計",
-        "総計",
-        "平均",
-        "平均値",
-        "最大",
-        "最大値",
-        "最小",
-        "最小値",
-        "標準偏差",
-        "上限",
-        "下限",
-    ),
-}
 # Any word among numbers is a gap. These tell a row with no readings from a title or a footer.
-ERROR_WORD = re.compile(r"#.*[!?]|[+-]?(OVER|BURN ?OUT|ERR|OL|inf)\w*|[-*+]{2,}|断線|欠測")
-UNIT = re.compile(
-    r"[(\[].*[)\]]|°.?|[%-]|\w{1,4}/\w{1,4}"  # (anything), °C, %, mm/s
-    r"|[kMmμh]?(Pa|bar|Hz|[AVWNgms])|[CFKL]|rpm|ppm|psi|sec|deg ?[CFT]?"
-)
-
-_MONTH = r"(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
-_DATE_STARTS = (
-    r"\d{1,4}(?P<mark>[-/.])\d\d?(?P=mark)\d{1,4}(?![\d.,])",  # 2026-03-02, 2.3.26
-    r"\d+:\d\d|\d\d?/\d\d? \d|\d{8}[T ]\d",  # 9:00, 3/2 9:00, 20260302 0900
-    r"\d+年\d+月|\d+月\d+日|\d+時\d+分",
-    rf"\d\d?\.?[- ]{_MONTH}[- ]\d|{_MONTH} \d\d?,? \d",  # 2-Mar-2026, March 2, 2026
-)
-# A weekday may come first. What follows has no separator, except before milliseconds.
-_DATE = re.compile(
-    rf"([a-z]{{3,9}},? )?({'|'.join(_DATE_STARTS)})([^,;|\t]|, )*((?<=:\d\d),\d{{3}})?",
+ERROR_WORD = re.compile(
+    r"#.*[!?]|[-*+#/?×]{2,}|断線|欠測|エラー|オーバー|[+-]?(OL|inf(inity)?|E-?\d\d?)"
+    r"|[+-]?(over|under)( ?(flow|range|load))?|burn ?out|err(or)?[-. ]?\d*"
+    r"|bad( input)?|no data|i/o timeout|comm fail",
     re.IGNORECASE,
 )
-_ORDINARY = re.compile(r"-?[0-9.,]*")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[°゜ ゚]+.?|[%‰-]|%\w+|\w{1,4}/\w{1,4}|[yMdhHms/:. -]{5,}"  # °C, mm/s, hh:mm
+    r"|[kMmμunhcd]?(Pa|bar|Hz|Wh|VA|Nm|[AVWNJLgmsΩ])|[CFKGth]|m[23]|dB\w?|pH|度|秒|分|個|回"
+    r"|(?i:rpm|spm|ppm|psi|m?sec(ond)?s?|deg(rees?)? ?[CFT]?|celsius|fahrenheit|kelvin|percent"
+    r"|(milli)?(volt|amp|ampere|watt|meter|metre)s?|counts?|pcs|hertz|pascal|newton)"
+)
+DATE_NAME = re.compile(r"(?<![a-z])date|datum|stamp|日時|日付|年月日|[^\d/]日$", re.IGNORECASE)
+TIME_NAME = re.compile(
+    r"(date\W*)?(time|clock|t|ts|(uhr)?zeit|\w*時刻|時間|時分秒?)( of day)?(\W*hh.*|\W*UTC\W*)?",
+    re.IGNORECASE,
+)
+ID_NAME = re.compile(
+    r"(?<![a-z])(id|no|nr|lot|batch|code|serial|barcode|version|ver|rev|firmware)\W*$|(?-i:[a-z]I[Dd])$"
+    r"|^(lot|batch|serial)\W?(no|number)|番号|品番|型番|ロット|コード|シリアル",
+    re.IGNORECASE,
+)
+
 _NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-|[▲△] ?([\d.,]+)")  # as Excel can show -1.5
+_WRAPPING = re.compile(r"""^'|^="|(?<=\d)("| ?%| ?°C)$""")
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{thousands} '’]\d{{3}})+)"
-    return re.compile(rf"([+-] *)?({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][+-]?\d+)?")
+    whole = rf"(?:[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+|[0-9]+)"
+    return re.compile(rf"(?:[+-] *)?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?")
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
@@ -64,30 +53,38 @@ def plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).replace("−", "-").strip()
 
 
+def names_a_time(name: str) -> bool:
+    return bool(DATE_NAME.search(plain(name)) or TIME_NAME.fullmatch(plain(name)))
+
+
 def _bare(cell: str) -> str:
-    if _ORDINARY.fullmatch(cell):
-        return cell
-    cell = re.sub(r"""^'|^="|(?<=\d)("| ?%| ?°C)$""", "", plain(cell))
+    cell = _WRAPPING.sub("", plain(cell))
     negative = _NEGATIVE.fullmatch(cell)
     return negative.expand(r"-\1\2\3") if negative else cell
 
 
-def to_number(cell: str, decimal: str) -> float | None:
-    """None unless the whole cell is a number, with any thousands marks in their right places."""
-    cell = _bare(cell)
+def to_number(cell: str, decimal: str) -> float:
+    """NaN unless the whole cell is a number, with any thousands marks in their right places."""
     if not _NUMBER[decimal].fullmatch(cell):
-        return None
-    return float(re.sub(rf"[^\deE+\-{decimal}]", "", cell).replace(decimal, "."))
+        cell = _bare(cell)
+        if not _NUMBER[decimal].fullmatch(cell):
+            return float("nan")
+    cell = cell.replace("," if decimal == "." else ".", "").replace(",", ".")
+    return float(cell.replace(" ", "").replace("'", "").replace("’", ""))
+
+
+def kind_of(cell: str) -> Kind:
+    return _kind_of_shape(cell.encode().translate(TO_SHAPE))
 
 
 @lru_cache(4096)
-def kind_of(cell: str) -> Kind:
-    cell = _bare(cell)
+def _kind_of_shape(shape: bytes) -> Kind:
+    cell = _bare(shape.decode())
     if cell in NO_VALUE:
         return "empty"
     if _NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell):
-        return "text" if len(cell) > 15 and cell.isdigit() else "number"  # too long for a float
-    return "date" if _DATE.fullmatch(cell) else "text"
+        return "number"
+    return "date" if "1" in cell and len(cell) < 60 and match_stamp(cell) else "text"
 
 
 def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
@@ -104,7 +101,11 @@ def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
     rare, usual = sorted(only, key=lambda mark: len(only[mark]))
     if len(only[rare]) > 0.05 * len(only[usual]):
         raise ValueError(
-            f"The numbers use two decimal marks, as in {only['.'][0]!r} and {only[','][0]!r}. "
-            'Correct the file, or give decimal="." or decimal="," for the right one.'
+            tr(
+                "The numbers use two decimal marks, as in {point!r} and {comma!r}. Correct the "
+                'file, or give decimal="." or decimal="," for the right one.',
+                point=only["."][0],
+                comma=only[","][0],
+            )
         )
     return (usual if only[usual] else None), doubtful

@@ -2,130 +2,107 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.blocks import BLOCK, read_blocks
-from helpers.files.tables.cells import ERROR_WORD, find_decimal, kind_of, to_number
-from helpers.files.tables.layout import Layout
-from helpers.files.tables.source import Source
+from helpers.files.tables.cells import (
+    ERROR_WORD,
+    ID_NAME,
+    UNIT,
+    find_decimal,
+    kind_of,
+    plain,
+    to_number,
+)
+from helpers.text import tr
 
-NO_MARK = "\x01"  # as the decimal mark, this makes pandas leave 1.5 and 1,5 as text
-
-
-def _numbers(column: pd.Series, decimal: str) -> np.ndarray:
-    if column.dtype.kind in "fiu":
-        return column.to_numpy(float)
-    codes, distinct = pd.factorize(column)
-    cells, numbers = list(map(str, distinct.tolist())), np.full(len(distinct) + 1, np.nan)
-    joined, mark = "\n".join(["", *cells]), "." if decimal == "," else ","
-    # Quick, if every thousands mark has 1 to 3 digits before it and exactly 3 after.
-    if not re.search(rf"[{mark}](?:(?!\d{{3}}(?!\d))|(?<=\d{{4}}.)|(?<!\d.)|(?<=\D0.))", joined):
-        ordinary = joined.replace(mark, "").replace(decimal, ".").split("\n")[1:]
-        if len(ordinary) == len(cells):
-            numbers[:-1] = pd.to_numeric(np.array(ordinary, dtype=object), errors="coerce")
-    for i in np.flatnonzero(np.isnan(numbers[:-1])).tolist():
-        numbers[i] = to_number(cells[i], decimal)
-    return numbers[codes]  # an empty cell has the code -1: the NaN at the end
+PADDED = re.compile(r"""('|=")?0\d+"?""")  # 00120
 
 
-def _settle_decimal(cells: list[str], layout: Layout) -> str | None:
+def is_words(cells: Counter[str]) -> bool:
+    """Is this a column of text or dates? A sensor's column may hold a few kinds of word."""
+    words, numbers = [], []
+    for cell, count in cells.items():
+        kind = kind_of(cell)
+        if kind == "number":
+            numbers.append(count)
+        elif kind != "empty" and not ERROR_WORD.fullmatch(cell.strip()):
+            words.append(count)
+    return sum(words) > sum(numbers) and len(words) >= len(numbers)
+
+
+def is_codes(cells: list[str], name: str, zeros_are_padding: bool) -> bool:
+    """Would these cells, such as 00120, 3E2 or 21R, be damaged if they became numbers?"""
+    is_id = bool(ID_NAME.search(plain(name)))
+    found = False
+    for cell in cells:
+        cell = cell.strip()
+        if PADDED.fullmatch(cell):
+            found |= is_id or not zeros_are_padding
+        elif cell.isdigit():
+            found |= len(cell) > 15 or (is_id and len(cell) >= 8)
+        elif re.fullmatch(r"\d+E\d+", cell):
+            found = True
+        elif kind_of(cell) == "number":
+            return False  # a sign or decimals: a measurement
+        elif kind_of(cell) == "text" and re.search(r"\d", cell) and re.search("[A-Za-z]", cell):
+            is_reading = ERROR_WORD.fullmatch(cell) or UNIT.fullmatch(cell.lstrip("0123456789 "))
+            found |= is_id or not is_reading
+    return found
+
+
+def count_cells(pieces: list[pd.Series]) -> Counter[str]:
+    """The different cells of a column and how often each occurs, as far as needed to judge it."""
+    cells: Counter[str] = Counter()
+    for piece in pieces:
+        codes, distinct = pd.factorize(piece)
+        counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
+        step = len(distinct) // 2000 + 1
+        chosen = as_text(pd.Series(distinct[::step])).tolist()
+        cells.update(dict(zip(chosen, (counts[::step] * step).tolist(), strict=True)))
+    return cells
+
+
+def as_text(piece: pd.Series) -> pd.Series:
+    if piece.dtype.kind == "f":
+        return piece.map("{:.15g}".format, na_action="ignore").astype(object)
+    if piece.dtype == object and pd.api.types.infer_dtype(piece) == "string":
+        return piece
+    return piece.astype(object).map(str, na_action="ignore").astype(object)
+
+
+def as_numbers(piece: pd.Series, decimal: str) -> tuple[np.ndarray, pd.Series | None]:
+    """The numbers, with NaN for the other cells, and those of them that hold something."""
+    if piece.dtype.kind in "fiu" and not np.isinf(piece.to_numpy()).any():
+        return piece.to_numpy(float), None
+    codes, distinct = pd.factorize(piece)
+    numbers = np.array([*(to_number(str(cell), decimal) for cell in distinct.tolist()), np.nan])
+    numbers[np.isinf(numbers)] = np.nan
+    column = numbers[codes]  # an empty cell has the code -1: the NaN at the end
+    unread = np.isnan(column) & (codes >= 0)
+    return column, as_text(piece[unread]).str.strip() if unread.any() else None
+
+
+def settle_decimal(cells: list[str], separator: str, notes: list[str]) -> str | None:
+    """The decimal mark, or None if no number has any mark."""
     decimal, doubtful = find_decimal(cells)
     if decimal and doubtful and decimal not in doubtful:
-        layout.notes.append(f"Decimals start at {decimal!r}, so {doubtful!r} is in the thousands.")
+        notes.append(
+            tr(
+                "Decimals start at {mark!r}, so {number!r} is in the thousands.",
+                mark=decimal,
+                number=doubtful,
+            )
+        )
     if decimal or not doubtful:
         return decimal
-    if layout.separator in ", " and "," not in doubtful:
+    if separator in ", " and "," not in doubtful:
         return "."
     raise ValueError(
-        f"The number {doubtful!r} can be read two ways: its mark may start the decimals, or "
-        'separate thousands. Say which mark starts the decimals: decimal="." or decimal=",".'
-    )
-
-
-def _is_label(cells: list[str]) -> bool:
-    """Is this a column of text or dates? A sensor's column may hold a few kinds of word."""
-    distinct: Counter[str] = Counter()
-    total: Counter[str] = Counter()
-    for cell, count in Counter(cells).items():
-        kind = (
-            "empty" if ERROR_WORD.fullmatch(cell.strip()) else kind_of(cell).replace("date", "text")
+        tr(
+            "The number {number!r} can be read two ways: its mark may start the decimals, or "
+            'separate thousands. Say which mark starts the decimals: decimal="." or decimal=",".',
+            number=doubtful,
         )
-        distinct[kind] += 1
-        total[kind] += count
-    return total["text"] > total["number"] and distinct["text"] >= distinct["number"]
-
-
-def _distinct(columns: list[pd.Series]) -> list[str]:
-    """The different texts in these columns, as far as needed to tell what they are."""
-    texts = [c.dropna().unique()[:200] for c in columns if c.dtype.kind not in "fiu"]
-    return [str(cell) for cells in texts for cell in cells][:5000]
-
-
-def read_columns(
-    source: Source, layout: Layout, decimal: str | None
-) -> tuple[pd.DataFrame, dict[int, pd.Series], dict[int, set[str]]]:
-    """One row per line, with floats or text in each column.
-
-    Then, for each float column: the cells that held no number, by row, and the words that were
-    so common that pandas was told to skip them.
-    """
-    width = max(len(layout.names), *(len(row.cells) for row in layout.sample))
-    sample = [
-        [row.cells[j] for row in layout.sample if j < len(row.cells)] for j in range(width + 1)
-    ]
-    labels = {j for j in range(width) if _is_label(sample[j])}
-    sensors = [j for j in range(width) if j not in labels]
-    decimal = decimal or _settle_decimal([c for j in sensors for c in sample[j]], layout)
-
-    # Gaps and error words that the sample shows can become NaN inside pandas: far quicker.
-    above = {cell for row in layout.above for cell in row.filled}
-    common = {
-        j: {cell.strip() for cell in sample[j] if kind_of(cell) in ("text", "empty")} - above
-        for j in sensors
-        if len(source.text) > BLOCK and j != layout.key
-    }
-    blocks = read_blocks(
-        source,
-        layout,
-        width,
-        decimal=decimal or ("." if layout.separator == "," else NO_MARK),
-        dtype=dict.fromkeys(labels, str),
-        na_values={j: ["", "nan", *common.get(j, ())] for j in range(width + 1)},
-        skipinitialspace=f"{layout.separator} ".encode() in source.text[: layout.sample[-1].end],
     )
-
-    # A column can be empty, or hold one word, for longer than the sample is. Then look again.
-    parts = {j: [block[j] for block in blocks] for j in range(blocks[0].shape[1])}
-    for j in parts:
-        if len(set(sample[j])) < 4 and "number" not in map(kind_of, set(sample[j])):
-            cells = _distinct(parts[j])
-            if sum(kind_of(cell) == "number" for cell in cells) > len(cells) / 2:
-                labels.discard(j)
-            elif _is_label(cells):
-                labels.add(j)
-    leftovers = [part for j in parts if j not in labels for part in parts[j]]
-    decimal = decimal or _settle_decimal(_distinct(leftovers), layout) or "."
-
-    columns: dict[int, Any] = {}
-    unread: dict[int, pd.Series] = {}
-    for j, pieces in parts.items():
-        if j in labels:
-            columns[j] = pd.concat([p if p.dtype.kind == "O" else p.astype(object) for p in pieces])
-            if any(cell != cell.rstrip() for cell in sample[j]):
-                columns[j] = columns[j].str.strip()
-            continue
-        numbers = [_numbers(piece, decimal) for piece in pieces]
-        cells_left = [
-            piece[~np.isfinite(values)].dropna().astype(str)
-            for piece, values in zip(pieces, numbers, strict=True)
-            if piece.dtype.kind not in "fiu" or np.isinf(values).any()
-        ]
-        ready = len(pieces) == 1 and pieces[0].dtype == float and not cells_left
-        columns[j] = pieces[0] if ready else np.concatenate(numbers)
-        if cells_left:
-            unread[j] = pd.concat(cells_left).str.strip()
-            columns[j][unread[j].index] = np.nan
-    return pd.DataFrame(columns, copy=False), unread, common

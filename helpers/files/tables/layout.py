@@ -1,163 +1,216 @@
-"""Find the table in a text, from its first and last lines.
+"""Find the data in a text, from its first and last lines.
 
 The rule: the commonest pattern of numbers, dates and text marks the data. Rows above and below
-belong to it as long as they fit that pattern. The fullest row of text above holds the names.
+belong to it as long as they fit that pattern.
 """
 
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+
+import numpy as np
 
 from helpers.files.tables.cells import ERROR_WORD, Kind, plain, to_number
-from helpers.files.tables.header import find_header, is_names, read_names
 from helpers.files.tables.lines import Row, find_separator, line_start, rows_of
-from helpers.files.tables.source import require_width
-from helpers.text import first_few
+from helpers.files.tables.reading import NoTable, Options, require_shape
+from helpers.files.tables.source import UNREADABLE
+from helpers.files.tables.totals import is_statistic
+from helpers.text import tr
+
+
+@dataclass
+class Pattern:
+    kinds: list[Kind]
+    key: int | None  # the column that holds the time or a counter
+
+    @property
+    def sensors(self) -> list[int]:
+        return [j for j, kind in enumerate(self.kinds) if kind == "number" and j != self.key]
+
+    def fits(self, row: Row) -> bool:
+        """Could this row be a sample?"""
+        if not row.filled:
+            return False
+        kinds = [row.kind(j) for j in self.sensors]
+        numbers = kinds.count("number")
+        if self.key is not None:
+            return self._fits_with_key(row, self.key, numbers)
+        if self._is_statistic(row) or "date" in kinds:
+            return False
+        words = [plain(row.cells[j]) for j in self.sensors if row.kind(j) == "text"]
+        strange = [word for word in words if not ERROR_WORD.fullmatch(word)]
+        if len(row.cells) < len(self.kinds):  # its last cells are missing, or it is a setting
+            return numbers > 0 and ("text" not in row.kinds or 2 * numbers > len(kinds))
+        if numbers:
+            return len(strange) <= numbers
+        return not strange and bool(words or not row.kinds)
+
+    def _fits_with_key(self, row: Row, key: int, numbers: int) -> bool:
+        if row.kind(key) == self.kinds[key]:
+            # "Start,2026/3/2 9:00" is a setting, also where the second column holds the time.
+            if numbers or row.kind(0) != "text":
+                return True
+            return self.kinds[0] == "text" and len(row.cells) >= len(self.kinds)
+        if 2 * numbers <= len(self.sensors) or is_statistic(row.filled[0]):
+            return False
+        # It has its readings. Its time may be missing or damaged, or its number may be 21R.
+        label = plain(row.cell(key))
+        if row.kind(key) == "empty":
+            return row.kind(0) in ("empty", self.kinds[0])
+        if self.kinds[key] == "number":
+            return bool(re.search(r"\d", label)) and not label.startswith("#")
+        return label[0].isdigit() or bool(ERROR_WORD.fullmatch(label))
+
+    def _is_statistic(self, row: Row) -> bool:
+        """Where the first column holds text, totals.py decides, with all the rows in sight."""
+        first = next(j for j, cell in enumerate(row.cells) if cell.strip())
+        return first in self.sensors and is_statistic(row.cells[first])
+
+    def is_names(self, row: Row) -> bool:
+        """Does it hold different words, in the columns where the data have numbers or dates?"""
+        columns = [j for j, kind in enumerate(self.kinds) if kind in ("number", "date")]
+        words = [plain(row.cells[j]) for j in columns if row.kind(j) == "text"]
+        words = [word for word in words if not ERROR_WORD.fullmatch(word)]
+        return not row.values and len(set(words)) == len(words) > len(columns) / 2
 
 
 @dataclass
 class Layout:
+    text: bytes
     separator: str
-    names: list[str]  # "" for a column with no name
-    kinds: list[Kind]
-    key: int | None  # the column that holds the time or a counter
-    above: list[Row]  # everything above the data
+    pattern: Pattern
+    above: list[Row]
     sample: list[Row]  # the first rows of data
+    below: list[Row]
     end: int  # where in the text the data end
-    notes: list[str]
+
+    def line_of(self, row: Row) -> str:
+        return self.text[row.start : row.end].decode().rstrip()
 
 
-def _head(text: bytes, separator: str, line: int, stop: int) -> list[Row]:
+def find_layout(text: bytes, separator: str | None, options: Options) -> Layout:
+    if options.last_line:
+        text = text[: line_start(text, options.last_line + 1)]
+    start = line_start(text, options.header_line or 1)
+    mark = separator or find_separator(text[start : start + 200_000])
+    head = _head(text, mark, start, options.header_line or 1)
+    given = head[:1] if options.header_line else []
+    head = head[len(given) :]
+
+    typical = _typical_rows(head)
+    first, last = head.index(typical[0]), head.index(typical[-1])
+    pattern = Pattern(typical[0].kinds, _key(head[first : last + 1]))
+    top = _top(head, first, pattern)
+    end, below = _bottom(text, mark, pattern, typical)
+    sample = [row for row in head[top:] if row.start < end]
+    layout = Layout(text, mark, pattern, given + head[:top], sample, below, end)
+
+    if separator is None and mark == "," and _may_be_one_column(layout):
+        if options.decimal == ",":
+            return find_layout(text, ";", options)
+        if layout.above and len(layout.above[-1].cells) == 1:
+            raise ValueError(
+                tr(
+                    'Is {line!r} one number, or two columns? Give decimal="," for one, or '
+                    'separator="," for two.',
+                    line=layout.line_of(typical[0]),
+                )
+            )
+    return layout
+
+
+def _head(text: bytes, separator: str, start: int, line: int) -> list[Row]:
     """Enough rows to get past a long block of settings, and few enough to be quick."""
     rows: list[Row] = []
-    values = 0
-    for row in islice(rows_of(text, separator, line_start(text, line), line), 2000):
-        if row.start >= stop or (values > 1500 and len(rows) > 30):
+    filled = values = 0
+    for row in rows_of(text, separator, start, line):
+        if filled > 2000 or (values > 1500 and filled > 60) or len(rows) > 20_000:
             break
-        require_width(len(row.cells) if len(row.cells) > 20_000 else len(row.kinds))
         rows.append(row)
+        filled += bool(row.filled)
         values += row.values
     return rows
 
 
 def _typical_rows(head: list[Row]) -> list[Row]:
     """The rows with the commonest pattern. A row with more values has more say."""
-    head = [row for row in head if not row.is_summary]
-    votes: Counter[tuple[Kind, ...]] = Counter()
-    for row in head:
-        votes[tuple(row.kinds)] += row.values**2
-    if not votes.total():
-        raise ValueError(
-            "Found no rows of numbers. The file must be a table with one row per sample. If it "
-            'is, say what separates its columns, such as separator=";", or give header_line=.'
+    rows = [row for row in head if row.values]
+    rows = [row for row in rows if not is_statistic(row.filled[0])] or rows
+    if not rows:
+        raise NoTable(
+            tr(
+                "Found no rows of numbers. The file must be a table with one row per sample. If "
+                'it is, say what separates its columns, such as separator=";".'
+            )
         )
+    rows = [row for row in rows if "number" in row.kinds] or rows
+    votes: Counter[tuple[Kind, ...]] = Counter()
+    for row in rows:
+        votes[tuple(row.kinds)] += row.values**2
     kinds = list(votes.most_common(1)[0][0])
-    typical = [row for row in head if row.kinds == kinds]
+    require_shape(1, len(kinds))
+    typical = [row for row in rows if row.kinds == kinds]
+
     # Settings such as "Interval,60" can look like data. Then the names come after them.
-    names = next((r for r in head if len(r.kinds) >= len(kinds) and is_names(r, kinds)), None)
+    pattern = Pattern(kinds, None)
+    names = next((r for r in head if len(r.kinds) >= len(kinds) and pattern.is_names(r)), None)
     if names and kinds[0] == "text" and names.line < typical[len(typical) // 2].line:
         return [row for row in typical if row.line > names.line]
     return typical
 
 
 def _key(rows: list[Row]) -> int | None:
-    """The first column, if it holds dates or counts evenly."""
+    """A column that gives nearly every row a date, or else a first column that counts evenly."""
     kinds = rows[0].kinds
+    rows = [row for row in rows if "number" in row.kinds] or rows
+    for j, kind in enumerate(kinds):
+        if kind == "date" and sum(row.kind(j) == "empty" for row in rows) <= 0.3 * len(rows):
+            return j
     first = next(j for j, kind in enumerate(kinds) if kind != "empty")
-    numbers = [to_number(row.cells[first], ".") for row in rows[:50] if row.kind(first) != "empty"]
-    steps = {None if a is None or b is None else round(b - a, 6) for a, b in pairwise(numbers)}
-    counts = len(numbers) > 3 and len(steps) <= 2 and all(step and step > 0 for step in steps)
-    return first if kinds[first] == "date" or (counts and len(kinds) > 1) else None
+    if kinds[first] != "number" or kinds.count("number") == 1:
+        return None
+    cells = [row.cell(first) for row in rows[:50] if row.kind(first) == "number"]
+    steps = np.diff([to_number(cell.replace(",", "."), ".") for cell in cells]).round(6)
+    return first if len(steps) > 2 and len(set(steps)) <= 2 and (steps > 0).all() else None
 
 
-def _fits(row: Row, kinds: list[Kind], key: int | None) -> bool:
-    """Could this row, at the top or bottom edge of the table, be data?"""
-    if not row.filled or row.is_summary:
-        return False
-    if key is not None:
-        return row.kind(key) == kinds[key]
-    sensors = [j for j, kind in enumerate(kinds) if kind == "number"]
-    words = [plain(row.cells[j]) for j in sensors if row.kind(j) == "text"]
-    if len(row.cells) < len(kinds):
-        return bool(row.values) and "text" not in row.kinds
-    if row.values:
-        return sum(not ERROR_WORD.fullmatch(word) for word in words) <= row.values
-    return bool(words or not row.kinds) and all(map(ERROR_WORD.fullmatch, words))
-
-
-def _top(head: list[Row], top: int, kinds: list[Kind], key: int | None) -> int:
+def _top(head: list[Row], top: int, pattern: Pattern) -> int:
     """Go up from the first typical row to the first row of data."""
     for i in reversed(range(top)):
-        if _fits(head[i], kinds, key):
-            top = i
-        elif head[i].filled:
+        row = head[i]
+        if not row.filled:
+            continue
+        # A row such as ",1,2,3" with nothing above it numbers the columns.
+        numbers_columns = i == 0 and pattern.key == 0 and not row.cell(0)
+        if not pattern.fits(row) or numbers_columns:
             break
+        top = i
     return top
 
 
-def _footer(tail: list[Row], kinds: list[Kind], key: int | None) -> int:
-    """The position in `tail` at which the data end."""
-    end = len(tail)
-    for i in range(max(end - 12, 2), end):  # a block of statistics, after an empty line
-        if tail[i].is_summary and not tail[i - 1].filled and key is None:
-            end = min(end, i)
-    while end > 1 and not _fits(tail[end - 1], kinds, key):
-        end -= 1
-    return end
+def _bottom(
+    text: bytes, separator: str, pattern: Pattern, typical: list[Row]
+) -> tuple[int, list[Row]]:
+    """Go up from the end to the last row of data. Returns where it ends, and the rows below."""
+    below: list[Row] = []
+    end = len(text)
+    while end > typical[0].end:
+        start = text.rfind(b"\n", 0, end - 1) + 1
+        line = text[start:end]
+        if line.strip(separator.encode() + b"\r\n"):
+            if line.count(b'"') % 2 and not line.endswith(UNREADABLE):
+                break  # the end of a cell that has several lines
+            row = next(rows_of(line, separator))
+            is_short = len(row.cells) < min(len(other.cells) for other in typical[:5])
+            being_written = not line.endswith(b"\n") and (is_short or line.endswith(UNREADABLE))
+            if pattern.fits(row) and not being_written:
+                break
+            below.append(row)
+        end = start
+    return end, below[::-1]
 
 
-def _skipped(rows: list[Row], where: str) -> list[str]:
-    texts = [repr(" ".join(row.filled)[:30]) for row in rows if row.filled]
-    return [f"Skipped {where} the data: {first_few(texts, 3)}."] * bool(texts)
-
-
-def _may_be_decimal_commas(text: bytes, rows: list[Row]) -> bool:
-    lines = [text[row.start : row.end].decode().strip() for row in rows if row.values]
-    return bool(lines) and all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", line) for line in lines)
-
-
-def find_layout(
-    text: bytes,
-    separator: str | None,
-    decimal: str | None,
-    header_line: int | None,
-    last_line: int | None,
-) -> Layout:
-    guessed = separator is None
-    separator = find_separator(text) if separator is None else separator
-    if not isinstance(separator, str) or len(separator) != 1:
-        raise ValueError(f'separator is {separator!r}. Give one character, such as ";" or "\\t".')
-    stop = line_start(text, last_line + 1) if last_line else len(text)
-    head = _head(text, separator, header_line or 1, stop)
-    given, head = head[: bool(header_line)], head[bool(header_line) :]
-
-    typical = _typical_rows(head)
-    kinds, first = typical[0].kinds, head.index(typical[0])
-    key = _key(head[first : head.index(typical[-1]) + 1])
-    top = _top(head, first, kinds, key)
-    above = given + head[:top]
-    header = find_header(above, kinds) if header_line is None else next(iter(given), None)
-
-    if guessed and separator == "," and _may_be_decimal_commas(text, head[top:]):
-        if decimal == ",":
-            return find_layout(text, ";", decimal, header_line, last_line)
-        if above and len(above[-1].cells) == 1:
-            raise ValueError(
-                f"Is {','.join(typical[0].cells)!r} one number, or two columns? "
-                'Give decimal="," for one, or separator="," for two.'
-            )
-
-    start = max(head[top].start, text.rfind(b"\n", 0, max(stop - 5000, 0)) + 1)
-    tail = list(rows_of(text[start:stop], separator))
-    footer = _footer(tail, kinds, key)
-    end = start + tail[footer - 1].end
-
-    notes = _skipped([row for row in above if row is not header], "above")
-    notes += _skipped(tail[footer:], "below")
-    names = read_names(header, text, kinds, separator, bool(header_line)) if header else []
-    if header is None and header_line is None:
-        line = head[top].line
-        notes.append(f"Found no header. If line {line} holds the names, give header_line={line}.")
-    sample = [row for row in head[top:] if row.start < end]
-    return Layout(separator, names, kinds, key, above, sample, end, notes)
+def _may_be_one_column(layout: Layout) -> bool:
+    """Is each line, such as 56,63, a number with a decimal comma?"""
+    lines = (layout.line_of(row).strip() for row in layout.sample if row.values)
+    return all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", line) for line in lines)

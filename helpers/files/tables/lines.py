@@ -3,41 +3,37 @@
 import csv
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
-from helpers.files.tables.cells import SUMMARIES, Kind, kind_of, plain
+from helpers.files.tables.cells import Kind, kind_of
+from helpers.files.tables.reading import MAX_COLUMNS, require_shape
+from helpers.text import tr
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     cells: list[str]
-    line: int  # counting from 1
+    line: int = 0  # counting from 1
     start: int = 0  # where in the text it starts and ends
     end: int = 0
+    kinds: list[Kind] = field(init=False)  # without the empty cells at the end
+    filled: list[str] = field(init=False)
+    values: int = field(init=False)  # how many cells are numbers or dates
 
-    @cached_property
-    def kinds(self) -> list[Kind]:
-        """Without the empty cells at the end."""
-        kinds = [kind_of(cell) for cell in self.cells]
-        while kinds and kinds[-1] == "empty":
-            kinds.pop()
-        return kinds
+    def __post_init__(self) -> None:
+        self.filled = [cell.strip() for cell in self.cells if cell.strip()]
+        if len(self.filled) > MAX_COLUMNS:
+            require_shape(1, len(self.filled))
+        self.kinds = [kind_of(cell) if cell else "empty" for cell in self.cells]
+        while self.kinds and self.kinds[-1] == "empty":
+            self.kinds.pop()
+        self.values = self.kinds.count("number") + self.kinds.count("date")
+
+    def cell(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
 
     def kind(self, column: int) -> Kind:
         return self.kinds[column] if column < len(self.kinds) else "empty"
-
-    @property
-    def values(self) -> int:
-        return self.kinds.count("number") + self.kinds.count("date")
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell.strip() for cell in self.cells if cell.strip()]
-
-    @property
-    def is_summary(self) -> bool:
-        return any(plain(cell).lower().rstrip(".:") in SUMMARIES for cell in self.filled[:1])
 
 
 def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Iterator[Row]:
@@ -48,8 +44,9 @@ def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Itera
         nonlocal position, line
         while position < len(text):
             end = text.find(b"\n", position) + 1 or len(text)
-            content, position, line = text[position:end].decode().replace("\r", ""), end, line + 1
-            yield " ".join(content.split()) if separator == " " else content
+            content = text[position:end].decode().replace("\r", "")
+            position, line = end, line + 1
+            yield re.sub(r"[ \t\n]+", " ", content).strip(" ") if separator == " " else content
 
     first = line
     try:
@@ -58,38 +55,39 @@ def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Itera
             first, start = line, position
     except csv.Error:
         raise ValueError(
-            f'Line {first} has a very long cell. Is a closing " missing? Correct that line.'
+            tr('Line {line} has a very long cell. Is a closing " missing?', line=first)
         ) from None
 
 
 def line_start(text: bytes, line: int) -> int:
-    if not isinstance(line, int) or line < 1:
-        raise ValueError("header_line and last_line must be line numbers, counting from 1.")
     position = 0
-    for _ in range(min(line - 1, len(text))):
-        position = text.find(b"\n", position) + 1 or len(text)
+    for _ in range(line - 1):
+        position = text.find(b"\n", position) + 1
+        if position == 0:
+            return len(text)
     return position
 
 
 def find_separator(text: bytes) -> str:
-    import clevercsv
-
+    """The one that puts the most digits into cells that are numbers or dates."""
     lines = text[:200_000].decode(errors="ignore").splitlines()
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
+    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0] if lines else ""):
         return declared[1]
-    lines = lines[:-1] if len(text) > 200_000 else lines
-    sample = "\n".join([line[:300] for line in lines[-500:] if re.search(r"\d", line)][-25:])
-    dialect = sample and clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
+    lines = [line[:300] for line in lines[-500:] if re.search(r"\d", line[:300])]
+    sample = lines[:: len(lines) // 16 + 1]
 
-    def count(separator: str) -> tuple[int, float]:
-        """How many cells are numbers or dates, and what share of the filled cells that is."""
-        rows = list(rows_of(sample.encode(), separator))
-        values = sum(row.values for row in rows)
-        return values, values / max(values + sum(row.kinds.count("text") for row in rows), 1)
+    digits, values, words = {}, {}, {}
+    for separator in "\t,;| ":
+        rows = [row for line in sample for row in rows_of(line.encode(), separator)]
+        cells = [cell for row in rows for cell in row.filled]
+        readable = [cell for cell in cells if kind_of(cell) in ("number", "date")]
+        digits[separator] = len(re.sub(r"\D", "", "".join(readable)))
+        values[separator] = len(readable)
+        words[separator] = len(cells) - len(readable)
+    best = max("\t,;|", key=lambda separator: (digits[separator], values[separator]))
 
-    # The sniffer does not know runs of spaces, and takes the comma in 1,5 2,5 for a separator.
-    sniffed = dialect and dialect.delimiter
-    (values, share), (space_values, space_share) = count(sniffed or "\t"), count(" ")
-    if sniffed:
-        return " " if space_values >= values and space_share > share + 0.25 else sniffed
-    return " " if space_values > values else "\t"
+    # Spaces also stand inside cells, so they must do clearly better.
+    splits = any(best in line for line in sample)
+    if digits[" "] > digits[best] and (words[" "] < words[best] or not splits or not digits[best]):
+        return " "
+    return best
