@@ -40,7 +40,7 @@ def read_blocks(layout: Layout, width: int, decimal: str, texts: set[int]) -> li
         "na_values": {j: [""] if j in texts else NO_VALUE for j in range(width + 1)},
         "keep_default_na": False,
         "skip_blank_lines": False,
-        "skipinitialspace": True,
+        "skipinitialspace": f"{separator} ".encode() in text[: layout.sample[-1].end],
         "low_memory": False,
         "header": 0,
     }

@@ -44,7 +44,8 @@ def read_file(path: Path, options: Options) -> Reading:
     blocks = read_blocks(layout, len(samples) - 1, first_guess, texts)
 
     skipped = find_remarks(blocks, layout, options.missing)
-    blocks = [block.drop(index=block.index.intersection(skipped)) for block in blocks]
+    if skipped:
+        blocks = [block.drop(index=skipped, errors="ignore") for block in blocks]
     pieces = [[block[j] for block in blocks] for j in range(len(samples))]
     labels = _label_columns(pieces, samples, header, options.missing)
     if not options.decimal:
@@ -107,7 +108,7 @@ def _sample_columns(layout: Layout, header: Header) -> list[Counter[str]]:
 def _text_columns(samples: list[Counter[str]], layout: Layout, header: Header) -> set[int]:
     """The columns that pandas must not turn into numbers, because something could be lost."""
     texts, whole = set(), set()
-    for j, cells in enumerate(samples):
+    for j, cells in enumerate(samples[:-1]):
         filled = [cell.strip() for cell in cells if kind_of(cell) != "empty"]
         if not filled or is_words(cells) or is_codes(filled, header.name(j), False):
             texts.add(j)

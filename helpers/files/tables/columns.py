@@ -18,6 +18,7 @@ from helpers.files.tables.cells import (
 from helpers.text import tr
 
 PADDED = re.compile(r"""('|=")?0\d+"?""")  # 00120
+_CODES = re.compile(r"^(?:0\d+|\d+[A-Z]\w*)$", re.MULTILINE)
 
 
 def is_words(cells: Counter[str]) -> bool:
@@ -58,9 +59,11 @@ def count_cells(pieces: list[pd.Series]) -> Counter[str]:
     for piece in pieces:
         codes, distinct = pd.factorize(piece)
         counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
-        step = len(distinct) // 2000 + 1
+        step = len(distinct) * len(pieces) // 5000 + 1
         chosen = as_text(pd.Series(distinct[::step])).tolist()
         cells.update(dict(zip(chosen, (counts[::step] * step).tolist(), strict=True)))
+        if step > 1 and piece.dtype.kind == "O":  # a single code must not be missed
+            cells.update(_CODES.findall("\n".join(map(str, distinct.tolist()))))
     return cells
 
 
