@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -13,14 +13,17 @@ import numpy as np
 from helpers import COURSE
 
 Function = Callable[..., Any]
+Case = tuple[Any, ...]
+Messages = dict[str, Function | tuple[Function, ...]]  # what to say: code that gives such results
 
 
 @dataclass(frozen=True)
 class Exercise:
     answer: Function  # a right answer; its parameter names appear in messages
-    cases: Callable[[np.random.Generator], list[tuple[Any, ...]]]  # inputs, the smallest first
-    mistakes: dict[str, Function | tuple[Function, ...]]  # what to say: code that deserves it
+    cases: Callable[[np.random.Generator], list[Case]]  # inputs, the smallest first
+    mistakes: Messages  # stated as fact, so each must be true of any code with those results
     hints: tuple[str, str, str]  # the idea, the NumPy tool, a skeleton
+    suspects: Messages = field(default_factory=dict)  # slips in the code, offered as guesses
 
 
 @dataclass(frozen=True)
@@ -45,3 +48,9 @@ def by_lesson() -> dict[int, dict[str, Exercise]]:
 
 def by_name() -> dict[str, Exercise]:
     return {name: found for lesson in by_lesson().values() for name, found in lesson.items()}
+
+
+def answers_before(name: str) -> list[str]:
+    """The exercises that come before this one in its notebook."""
+    names = next(list(lesson) for lesson in by_lesson().values() if name in lesson)
+    return names[: names.index(name)]

@@ -7,6 +7,9 @@ from numpy import pi, sin
 
 from helpers.tutor.exercise import Exercise
 
+# With a step in decimals, np.arange gives one value too many for some of these.
+ROUNDING_TRAPS = [(3, 10), (7, 100), (7, 25), (21, 0.7), (5, 3), (9, 7), (5, 49), (100, 1000)]
+
 
 def _signals(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     return [
@@ -14,6 +17,8 @@ def _signals(rng: np.random.Generator) -> list[tuple[Any, ...]]:
         (np.array([-3, 0, 2, -1, 5, 0, 1]),),
         (np.array([-1.5, 2.5, -0.5, 1.0, 2.0, -2.0, 0.5]),),
         (np.array([1.0, 2.0, 4.0]),),
+        (np.array([-2.0, -0.5, 0.0, 0.0, -1.0]),),
+        (np.array([0.0, 0.004, -0.002, 0.0, 0.25, 12.5]),),
         (rng.normal(0.3, 2, 30).round(1),),
     ]
 
@@ -25,23 +30,28 @@ def _times(n: int) -> np.ndarray:
 EXERCISES = {
     "sample_times": Exercise(
         answer=lambda n, rate: np.arange(n) / rate,
-        cases=lambda rng: [(4, 10), (5, 2), (7, 0.5), (100, 1000), (1, 50)],
+        cases=lambda rng: [(4, 10), (5, 2), (7, 0.5), (1, 50), *ROUNDING_TRAPS],
         mistakes={
-            "You multiplied by the rate. A faster logger has less time between samples.": (
+            "Some inputs give one value too many. A step in decimals is not exact, so count in "
+            "whole numbers first, then divide.": (
+                lambda n, rate: np.arange(0, n * (1 / rate), 1 / rate),
+                lambda n, rate: np.arange(0, n / rate, 1 / rate),
+            ),
+            "These times are `rate` seconds apart. They should be 1 / rate seconds apart.": (
                 lambda n, rate: np.arange(n) * rate
             ),
             "The first sample is at time 0. Yours starts one step later.": (
                 lambda n, rate: np.arange(1, n + 1) / rate
             ),
-            "You divided by n, as the lesson did. Here the step depends on the rate.": (
+            "These times are 1 / n apart, as in the lesson. Here the step depends on the rate.": (
                 lambda n, rate: _times(n)
             ),
-            "np.linspace includes its end point, so the steps are too wide.": (
+            "The last time is n / rate, one step too late, so the steps are too wide.": (
                 lambda n, rate: np.linspace(0, n / rate, n)
             ),
             "These are the sample numbers. Turn them into seconds.": lambda n, rate: np.arange(n),
-            "You divided by 100, as the lesson did. Use `rate`.": lambda n, rate: (
-                np.arange(n) / 100
+            "These times are always 0.01 apart. The step must follow `rate`.": (
+                lambda n, rate: np.arange(n) / 100
             ),
             "That is one number. Start from an array of all the sample numbers.": (
                 lambda n, rate: n / rate
@@ -57,23 +67,27 @@ EXERCISES = {
         answer=lambda t, amplitude, frequency: amplitude * sin(2 * pi * frequency * t),
         cases=lambda rng: [(_times(8), 2, 1), (_times(12), 0.5, 3), (np.arange(6), 3, 0.1)],
         mistakes={
-            "np.sin works in radians: one full turn is 2π, and that factor is missing.": (
+            "This wave is 2π times too slow. np.sin works in radians: one full turn is 2π.": (
                 lambda t, a, f: a * sin(f * t)
             ),
-            "One full turn is 2π. You used π, which is half a turn.": (
+            "This wave has half the frequency. One full turn is 2π, and π is half a turn.": (
                 lambda t, a, f: a * sin(pi * f * t)
             ),
-            "The amplitude is inside np.sin. It must multiply the result.": (
+            "The amplitude changes this wave's speed. It must multiply the result of np.sin.": (
                 lambda t, a, f: sin(a * 2 * pi * f * t)
             ),
-            "The frequency is not used.": lambda t, a, f: a * sin(2 * pi * t),
-            "The amplitude is not used.": lambda t, a, f: sin(2 * pi * f * t),
+            "This wave always has the frequency 1.": lambda t, a, f: a * sin(2 * pi * t),
+            "This wave always has the amplitude 1.": lambda t, a, f: sin(2 * pi * f * t),
             "Amplitude and frequency have changed places.": lambda t, a, f: f * sin(2 * pi * a * t),
-            "3.14 is too rough. Use np.pi.": lambda t, a, f: a * sin(2 * 3.14 * f * t),
-            "np.sin does not take degrees. One full turn is 2π, not 360.": (
+            "This is the wave for π = 3.14, which is too rough. Use np.pi.": (
+                lambda t, a, f: a * sin(2 * 3.14 * f * t)
+            ),
+            "This is the wave for a turn of 360. np.sin takes radians: one full turn is 2π.": (
                 lambda t, a, f: a * sin(360 * f * t)
             ),
-            "The frequency belongs inside np.sin.": lambda t, a, f: a * f * sin(2 * pi * t),
+            "The frequency changes this wave's height. It belongs inside np.sin.": (
+                lambda t, a, f: a * f * sin(2 * pi * t)
+            ),
         },
         hints=(
             "The frequency changes what goes into the sine. The amplitude scales what comes out.",
@@ -83,19 +97,24 @@ EXERCISES = {
     ),
     "count_above": Exercise(
         answer=lambda x, limit: np.sum(x > limit),
-        cases=lambda rng: [(x, limit) for (x,) in _signals(rng) for limit in (1, 2, 9)],
+        cases=lambda rng: [(x, limit) for (x,) in _signals(rng) for limit in (1, 2, 9, -0.5)],
         mistakes={
-            "A value equal to the limit is not above it. Use >, not >=.": (
+            "A value equal to the limit is counted, but it is not above the limit.": (
                 lambda x, limit: np.sum(x >= limit)
             ),
-            "You added the values up. Count them instead.": lambda x, limit: x[x > limit].sum(),
-            "A mask is as long as x: it holds the False entries too. Count only the True ones.": (
-                lambda x, limit: len(x)
+            "That is the sum of the values above the limit. Count them instead.": (
+                lambda x, limit: x[x > limit].sum()
             ),
+            "That is the length of x, or of a mask with its False entries. "
+            "Count only the True ones.": lambda x, limit: len(x),
             "That is the mask. One step remains: count its True entries.": lambda x, c: x > c,
             "These are the values themselves. Say how many there are.": lambda x, c: x[x > c],
-            "You compared with 0. Compare with `limit`.": lambda x, limit: np.sum(x > 0),
-            "Only the first value is counted. Is `return` inside the loop? Move it to the left.": (
+            "That is the number of values above 0. Compare with `limit`.": (
+                lambda x, limit: np.sum(x > 0)
+            ),
+        },
+        suspects={
+            "Counting only the first value, as a `return` inside the loop does.": (
                 lambda x, limit: int(x[0] > limit)
             ),
         },
@@ -109,19 +128,21 @@ EXERCISES = {
         answer=lambda x, low, high: x[(x >= low) & (x <= high)],
         cases=lambda rng: [(x, *band) for (x,) in _signals(rng) for band in ((-1, 2), (0.5, 3))],
         mistakes={
-            "A value equal to low or high is allowed. Use >= and <=.": (
+            "A value equal to low or high is left out, but both are allowed.": (
                 lambda x, low, high: x[(x > low) & (x < high)],
                 lambda x, low, high: x[(x >= low) & (x < high)],
                 lambda x, low, high: x[(x > low) & (x <= high)],
-            ),
-            "Every value passes one of the two tests. You need both: &, not |.": (
-                lambda x, low, high: x
             ),
             "That is the mask. Use it to pick the values: x[mask].": (
                 lambda x, low, high: (x >= low) & (x <= high)
             ),
             "Make two masks, each in its own brackets, and join them with &.": (
                 lambda x, low, high: x[low <= x <= high]
+            ),
+        },
+        suspects={
+            "Joining the two tests with |, which every value passes. Both must hold: &.": (
+                lambda x, low, high: x
             ),
         },
         hints=(
@@ -139,9 +160,8 @@ EXERCISES = {
                 lambda x: x[x > 0],
                 lambda x: x[x >= 0],
             ),
-            "You set the positive values to 0, and kept the negative ones.": (
-                lambda x: np.minimum(x, 0)
-            ),
+            "The positive values have become 0 and the negative ones are kept: the "
+            "wrong way round.": lambda x: np.minimum(x, 0),
         },
         hints=(
             "Make a copy, then overwrite only the negative places in it.",
@@ -154,14 +174,21 @@ EXERCISES = {
         cases=_signals,
         mistakes={
             "That is the mean square. The root is still missing.": lambda x: np.mean(x**2),
-            "You used the sum of the squares. Use their mean.": lambda x: np.sqrt(np.sum(x**2)),
-            "You took the mean before squaring, so plus and minus cancelled. Square first.": (
-                lambda x: abs(x.mean())
+            "That is the root of the sum of the squares. RMS uses their mean.": (
+                lambda x: np.sqrt(np.sum(x**2))
             ),
-            "You took the root before the mean. The root comes last.": lambda x: abs(x).mean(),
+            "That is the size of the mean, in which plus and minus cancel. "
+            "Square before the mean.": lambda x: abs(x.mean()),
+            "That is the mean size of the values. In RMS, the root comes after the mean.": (
+                lambda x: abs(x).mean()
+            ),
             "That is the standard deviation, which first subtracts the mean. RMS does not.": np.std,
-            "x * 2 doubles. To square, write x**2.": lambda x: np.sqrt(np.mean(x * 2)),
-            "** 1 / 2 divides by 2. For a root, use np.sqrt.": lambda x: np.mean(x**2) / 2,
+            "That is half the mean square, not its root. For a root, use np.sqrt.": (
+                lambda x: np.mean(x**2) / 2
+            ),
+        },
+        suspects={
+            "Doubling with x * 2. To square, write x**2.": lambda x: np.sqrt(np.mean(x * 2)),
         },
         hints=(
             "Read the name backwards: square, then mean, then root.",
@@ -173,19 +200,20 @@ EXERCISES = {
         answer=lambda x: np.sum((x[:-1] <= 0) & (x[1:] > 0)),
         cases=_signals,
         mistakes={
-            "You count crossings in both directions. Count only the upward ones.": (
+            "That counts crossings in both directions. Count only the upward ones.": (
                 lambda x: np.sum((x[:-1] > 0) != (x[1:] > 0))
             ),
-            "You count the downward crossings: before and after have changed places.": (
+            "That counts the downward crossings. Count the upward ones.": (
                 lambda x: np.sum((x[1:] <= 0) & (x[:-1] > 0))
             ),
-            "A rise that starts at exactly 0 counts too: the value before is <= 0.": (
+            "A rise that starts at exactly 0 is missed. The value before may be <= 0.": (
                 lambda x: np.sum((x[:-1] < 0) & (x[1:] > 0))
             ),
-            "The last value is compared with the first. They are not neighbours.": (
+            "A rise from the last value to the first is counted, but they are not neighbours.": (
                 lambda x: np.sum((np.roll(x, 1) <= 0) & (x > 0))
             ),
-            "A mask's length counts its False entries too. Sum it instead.": lambda x: len(x) - 1,
+            "That is the number of all the steps, with or without a crossing. "
+            "Sum a mask to count.": lambda x: len(x) - 1,
         },
         hints=(
             "Make two arrays of equal length: each value, and the value that follows it.",

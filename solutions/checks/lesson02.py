@@ -13,10 +13,12 @@ LOGS = (
         "Press 2, night shift\nforce,time,oil temperature\n5,10,61\n7,20,64\n6,30,60\n9,40,67\n"
     ),
     CsvFile("Press 1\ntime,flow rate,flow,level\n0,1.5,-2.25,7\n5,2.5,-1.75,9\n"),
+    CsvFile("Oven 3\ntime,Heat,fan\n0,0.5,3\n1,-4.125,1\n2,6.5,2\n3,2,8\n4,1,5\n"),
 )
 BROKEN_LOGS = (
     CsvFile("Press 1\ntime,temperature\n0,20.0\n1,-999\n2,23.0\n"),
     CsvFile("Press 1\ntime,outside,flow\n0,-5.5,3\n1,-999,4\n2,0,-999\n3,2.5,8\n4,-1.5,7\n"),
+    CsvFile("Tank 2\ntime,pressure\n0,-120\n1,999\n2,-999\n3,-998.5\n4,-999\n5,999\n"),
 )
 
 
@@ -47,18 +49,20 @@ EXERCISES = {
         answer=lambda path: _load(path),
         cases=lambda rng: [(log,) for log in LOGS],
         mistakes={
-            "NumPy tried to read the title as numbers. Skip the lines that are text.": (
+            "The first row of numbers is lost. Skip only the text.": lambda path: _load(path, 3),
+        },
+        suspects={
+            "Reading the title as numbers. Skip the lines that are text.": (
                 lambda path: _load(path, 0),
                 lambda path: np.loadtxt(path),
             ),
-            "You skip one line, as the lesson did. This logger writes two lines of text.": (
+            "Skipping one line, as the lesson did. This logger writes two lines of text.": (
                 lambda path: _load(path, 1),
                 lambda path: np.loadtxt(path, skiprows=1),
             ),
-            "NumPy expects spaces between values. Tell it that this file uses commas.": (
+            "Leaving out delimiter=. NumPy then expects spaces, but this file uses commas.": (
                 lambda path: np.loadtxt(path, skiprows=2)
             ),
-            "The first row of numbers is lost. Skip only the text.": lambda path: _load(path, 3),
         },
         hints=(
             "Count the lines that are not numbers. The values are separated by commas.",
@@ -68,11 +72,15 @@ EXERCISES = {
     ),
     "column_range": Exercise(
         answer=lambda path, column: np.ptp(_load(path)[:, column]),
-        cases=lambda rng: [(LOGS[0], 1), (LOGS[1], 0), (LOGS[1], 2), (LOGS[2], 2)],
+        cases=lambda rng: [(LOGS[0], 1), (LOGS[1], 0), (LOGS[1], 2), (LOGS[2], 2), (LOGS[3], 1)],
         mistakes={
-            "table[i] is a row. A column is table[:, i].": lambda p, j: np.ptp(_load(p)[j]),
-            "You used the whole table. Pick the one column first.": lambda p, j: np.ptp(_load(p)),
-            "`column` already counts from 0, so do not subtract 1.": (
+            "That is the range of a row. table[i] is a row, and a column is table[:, i].": (
+                lambda p, j: np.ptp(_load(p)[j])
+            ),
+            "That is the range of the whole table. Pick the one column first.": (
+                lambda p, j: np.ptp(_load(p))
+            ),
+            "That is the range of the column to the left. `column` already counts from 0.": (
                 lambda path, j: np.ptp(_load(path)[:, j - 1])
             ),
             "That is last minus first. The largest and smallest can be anywhere.": (
@@ -96,7 +104,7 @@ EXERCISES = {
                 _header,
                 lambda path: _header(path) + "\n",
             ),
-            '.split() with empty brackets cuts at spaces. Give it ",".': (
+            'The line is cut at its spaces. Cut it at the commas: .split(",").': (
                 lambda path: _header(path).split()
             ),
             "That is the title. The names are on the next line.": (
@@ -112,19 +120,27 @@ EXERCISES = {
     ),
     "column_by_name": Exercise(
         answer=lambda path, name: _column(path, name),
-        cases=lambda rng: [(LOGS[0], "temperature"), (LOGS[1], "force"), (LOGS[2], "flow")],
+        cases=lambda rng: [
+            (LOGS[0], "temperature"),
+            (LOGS[1], "force"),
+            (LOGS[2], "flow"),
+            (LOGS[3], "fan"),
+        ],
         mistakes={
-            "table[i] is a row. A column is table[:, i].": (
+            "That is a row. table[i] is a row, and a column is table[:, i].": (
                 lambda path, name: _load(path)[_header(path).split(",").index(name)]
             ),
             "That is the column to the left. .index() already counts from 0.": (
                 lambda path, name: _column(path, name, -1)
             ),
-            "You always take column 1. Look up where the name is.": lambda p, _: _load(p)[:, 1],
-            "A NumPy array knows positions, not names. Look up the position first.": (
+            "That is always column 1. Look up where the name is.": lambda p, _: _load(p)[:, 1],
+        },
+        suspects={
+            "Giving an array a name in [ ]. It knows only positions, so look that up first.": (
                 lambda path, name: _load(path)[:, name]
             ),
-            "On a text, .index() counts letters. Split the header into a list first.": (
+            "Using .index() on a text, where it counts letters. "
+            "Split the header into a list first.": (
                 lambda path, name: _load(path)[:, _header(path).index(name)]
             ),
         },
@@ -139,9 +155,10 @@ EXERCISES = {
         cases=lambda rng: [
             (CsvFile(), np.array([20.5, 21.25, 23.0]), 10),
             (CsvFile(), np.array([3, -1, 4, 1, -5]), 0.5),
+            (CsvFile(), np.array([1234.56, 0.07, -8.5, 2.0]), 2.5),
         ],
         mistakes={
-            'NumPy put "# " before the header. Turn that off with comments="".': (
+            'The header has "# " before it. In np.savetxt, comments="" turns that off.': (
                 lambda *inputs: _save(*inputs, comments="# ")
             ),
             "The header line is missing.": lambda *inputs: _save(*inputs, header=""),
@@ -151,14 +168,14 @@ EXERCISES = {
             "The times went into one row and the values into another. They must be columns.": (
                 lambda *inputs: _save(*inputs, turned=True)
             ),
-            "Decimals are lost. Leave fmt= out, or allow at least two decimals.": (
+            "Decimals are lost. The file must keep at least two.": (
                 lambda *inputs: _save(*inputs, fmt="%.1f"),
                 lambda *inputs: _save(*inputs, fmt="%d"),
             ),
             "The time column holds 0, 1, 2. Multiply by the seconds between samples.": (
                 lambda path, values, seconds: _save(path, values, 1)
             ),
-            "You divided by `seconds`. It is the time between samples, so multiply.": (
+            "The times are 1 / seconds apart. `seconds` is itself the time between samples.": (
                 lambda path, values, seconds: _save(path, values, 1 / seconds)
             ),
         },
@@ -171,23 +188,23 @@ EXERCISES = {
     ),
     "clean_mean": Exercise(
         answer=lambda path, column: _mean_where(_load(path)[:, column], lambda v: v != -999),
-        cases=lambda rng: [(BROKEN_LOGS[0], 1), (BROKEN_LOGS[1], 1), (BROKEN_LOGS[1], 2)],
+        cases=lambda rng: [*((log, 1) for log in BROKEN_LOGS), (BROKEN_LOGS[1], 2), (LOGS[1], 0)],
         mistakes={
             "The -999 codes are still in the mean.": lambda path, j: _load(path)[:, j].mean(),
-            "You count each -999 as a reading of 0. Leave it out of the count as well.": (
+            "Each -999 counts as a reading of 0. Leave it out of the count as well.": (
                 lambda path, j: np.where(_load(path) == -999, 0, _load(path))[:, j].mean()
             ),
-            "Real readings can be negative or 0. Leave out only -999.": (
+            "Real readings are left out. They can be negative or 0, so leave out only -999.": (
                 lambda path, j: _mean_where(_load(path)[:, j], lambda v: v > 0),
                 lambda path, j: _mean_where(_load(path)[:, j], lambda v: v >= 0),
             ),
-            "You dropped good readings because another column had -999 in that row.": (
+            "Good readings are left out where another column has -999 in that row.": (
                 lambda path, j: _load(path)[(_load(path) != -999).all(axis=1), j].mean()
             ),
-            "That is the mean of the mask. Use the mask to pick the values.": (
+            "That is the share of real readings. Use the mask to pick the values.": (
                 lambda path, j: (_load(path)[:, j] != -999).mean()
             ),
-            "You used the whole table. Pick the one column first.": (
+            "That is the mean of the whole table. Pick the one column first.": (
                 lambda path, j: _mean_where(_load(path), lambda v: v != -999)
             ),
         },

@@ -20,9 +20,19 @@ def _judged(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     return cases
 
 
+def _near_the_edge(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    """Also rows just inside and just outside the ellipse, so that a limit must be exact."""
+    cases = _judged(rng)
+    for normal, _, p in cases[:]:
+        edge = _curve(normal, p, np.arange(8) * 0.8)
+        cases.append((normal, _in_units(normal, np.vstack([0.998 * edge, 1.002 * edge])), p))
+    return cases
+
+
 def _with_z_of_two(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     normal = np.array([[1, 1], [-1, -1]] * 3 + [[1, -1], [-1, 1]])  # its std is exactly 1
-    return [*_judged(rng), (normal + 10, np.array([[12, 9], [9, 12], [11, 11], [13, 9]]), 0.95)]
+    rows = np.array([[12, 9], [9, 12], [11, 11], [13, 9], [8, 11], [11, 8], [12.05, 9]])
+    return [*_near_the_edge(rng), (normal + 10, rows, 0.95)]
 
 
 def _outside(normal: Any, rows: Any, p: float) -> Any:
@@ -61,10 +71,11 @@ EXERCISES = {
                 lambda n: np.sqrt(2 * log(n))
             ),
             "That is the limit on 2·D². D² is already divided by k = 2.": lambda n: 2 * log(n),
-            "1 / one_in is the share outside. p is the share inside.": lambda n: -log(1 - 1 / n),
-            "one_in is not p. First turn it into a share.": lambda n: -log(1 - n),
+            "That is the limit with 1 / one_in of the rows inside. That share must be outside.": (
+                lambda n: -log(1 - 1 / n)
+            ),
             "The sign is wrong. A limit on D² is positive.": lambda n: -log(n),
-            "ln is the natural logarithm: np.log, not np.log10.": np.log10,
+            "That is the logarithm to base 10. ln is the natural logarithm, np.log.": np.log10,
         },
         hints=(
             "One row in 20 is a share of 1 / 20 outside the ellipse. That share is 1 − p.",
@@ -77,14 +88,22 @@ EXERCISES = {
         cases=lambda rng: [(2,), (1,), (2.448,), (3.0,)],
         mistakes={
             "That is the share outside.": lambda d: exp(-(d**2) / 2),
-            "You used the distance as if it were D². Convert it first.": lambda d: 1 - exp(-d),
-            "You squared the distance, but did not divide by k = 2.": lambda d: 1 - exp(-(d**2)),
-            "You divided by 2, but did not square the distance.": lambda d: 1 - exp(-d / 2),
+            "That is the share for D² = distance². D² is also divided by k = 2.": (
+                lambda d: 1 - exp(-(d**2))
+            ),
+            "That is the share for D² = distance / 2. The distance must be squared too.": (
+                lambda d: 1 - exp(-d / 2)
+            ),
             "That is a percentage. Return a share between 0 and 1.": (
                 lambda d: 100 * (1 - exp(-(d**2) / 2))
             ),
             "That is D². One step remains: turn it into a share.": lambda d: d**2 / 2,
-            "The minus sign inside np.exp is missing.": lambda d: 1 - exp(d**2 / 2),
+            "That is 1 − exp(D²). The share inside is 1 − exp(−D²).": lambda d: 1 - exp(d**2 / 2),
+        },
+        suspects={
+            "Using the distance as if it were D², or writing distance * 2 for distance**2.": (
+                lambda d: 1 - exp(-d)
+            ),
         },
         hints=(
             "Two steps: turn the plain distance into D², then D² into a share.",
@@ -94,28 +113,30 @@ EXERCISES = {
     ),
     "is_anomaly": Exercise(
         answer=lambda normal, rows, p: _outside(normal, rows, p),
-        cases=_judged,
+        cases=_near_the_edge,
         mistakes={
             "True and False are swapped. An anomaly has D² above the limit.": (
                 lambda x, rows, p: ~_outside(x, rows, p)
             ),
-            "The limit is a plain distance, like 2.448. Compare D² with a limit on D².": (
-                lambda x, rows, p: true_d2(x, rows) > np.sqrt(-2 * log(1 - p)),
-                lambda x, rows, p: true_d2(x, rows) > 2.448,
-            ),
-            "You always use the 95% limit. It must follow p.": (
+            "These are always the verdicts of the 95% ellipse. The limit must follow p.": (
                 lambda x, rows, p: _outside(x, rows, 0.95)
-            ),
-            "You compared D² with p itself. Turn p into a limit first.": (
-                lambda x, rows, p: true_d2(x, rows) > p
             ),
             "These are the D² values. Compare them with the limit.": (
                 lambda x, rows, p: true_d2(x, rows)
             ),
-            REFIT: lambda x, rows, p: _outside(rows, rows, p),
             "These are the anomalous rows. Return the mask itself.": (
                 lambda x, rows, p: rows[_outside(x, rows, p)]
             ),
+        },
+        suspects={
+            "Comparing D² with a plain distance, like 2.448. It needs a limit on D².": (
+                lambda x, rows, p: true_d2(x, rows) > np.sqrt(-2 * log(1 - p)),
+                lambda x, rows, p: true_d2(x, rows) > 2.448,
+            ),
+            "Comparing D² with p itself. Turn p into a limit first.": (
+                lambda x, rows, p: true_d2(x, rows) > p
+            ),
+            REFIT: lambda x, rows, p: _outside(rows, rows, p),
         },
         hints=(
             "Fit on the normal rows, score the new rows, compare with the limit for p.",
@@ -134,25 +155,27 @@ EXERCISES = {
             "The ellipse is centred on (0, 0). Add the mean.": (
                 lambda x, p, t: x.std(axis=0) * _curve(x, p, t)
             ),
-            "The size is in standardised units. Multiply by std before adding the mean.": (
+            "The centre is right, but the size is in standardised units. Multiply by std.": (
                 lambda x, p, t: x.mean(axis=0) + _curve(x, p, t)
             ),
-            "The formula gives r². Take the root.": (
+            "The points lie at r², not at r. Take the root.": (
                 lambda x, p, t: _in_units(x, _curve(x, p, t, power=1))
             ),
-            "The ellipse leans the wrong way. Check the sign before 2ρ.": (
+            "The ellipse leans the wrong way, as if ρ had the other sign.": (
                 lambda x, p, t: _in_units(x, _curve(x, p, t, sign=-1))
             ),
             "Each point must be a row. Use np.column_stack, or add .T.": (
                 lambda x, p, t: _in_units(x, _curve(x, p, t)).T
             ),
-            "Multiply by std first, then add the mean.": (
+            "The centre is at mean × std. Multiply by std first, then add the mean.": (
                 lambda x, p, t: (_curve(x, p, t) + x.mean(axis=0)) * x.std(axis=0)
             ),
-            "theta is in radians already. Do not convert it.": (
+        },
+        suspects={
+            "Converting theta from degrees. It is in radians already.": (
                 lambda x, p, t: _in_units(x, _curve(x, p, np.radians(t)))
             ),
-            "np.corrcoef compares rows. To compare the columns, give it normal.T.": (
+            "Taking a ρ of 1 or −1: a column with itself, or one row with another row.": (
                 lambda x, p, t: _in_units(x, _curve(x.T, p, t))
             ),
         },
@@ -168,19 +191,20 @@ EXERCISES = {
         cases=_with_z_of_two,
         mistakes={
             "These are all the anomalies. Keep those whose variables each look normal.": _outside,
-            "You accept a row when one z is within ±2. Both must be.": (
+            "A row is accepted when one z is within ±2. Both must be.": (
                 lambda x, rows, p: _outside(x, rows, p) & _calm(x, rows).any(axis=1)
             ),
-            "A z of −3 does not look normal either. Compare np.abs(z) with 2.": (
+            "A z below −2 is accepted, but it does not look normal either. "
+            "Compare np.abs(z) with 2.": (
                 lambda x, rows, p: _outside(x, rows, p) & (z_scores(x, rows) <= 2).all(axis=1)
             ),
-            "The factory also accepts a z of exactly 2. Use <=, not <.": (
+            "A z of exactly 2 is rejected, but the factory accepts it.": (
                 lambda x, rows, p: _outside(x, rows, p) & (abs(z_scores(x, rows)) < 2).all(axis=1)
             ),
-            "Both conditions must hold: &, not |.": (
+            "A row is flagged if either condition holds. Both must: &.": (
                 lambda x, rows, p: _outside(x, rows, p) | _calm(x, rows).all(axis=1)
             ),
-            "No row is ever flagged. Do you test z, not raw values? Does .all have axis=1?": (
+            "No row is ever flagged. Look at each of the two masks on its own.": (
                 lambda x, rows, p: _outside(x, rows, p) & _calm(x, rows).all()
             ),
         },
@@ -198,10 +222,10 @@ EXERCISES = {
             "The range is centred on 0. Its middle moves with z1: it is ρ·z1.": (
                 lambda z1, rho, limit: _band(0, _room(z1, rho, limit))
             ),
-            "The limit is on D², which is divided by 2. The bracket equals 2 · limit.": (
+            "That is the range for half the limit. In the formula, the bracket equals 2 · limit.": (
                 lambda z1, rho, limit: _band(rho * z1, _room(z1, rho, limit / 2))
             ),
-            "z1 has used up part of the limit. Subtract z1².": (
+            "The width ignores z1, which has used up part of the limit. Subtract z1².": (
                 lambda z1, rho, limit: _band(rho * z1, _room(0, rho, limit))
             ),
             "The half-width is still squared. Take the root.": (
@@ -210,11 +234,13 @@ EXERCISES = {
             "Return the lower end first.": (
                 lambda z1, rho, limit: _band(rho * z1, -_room(z1, rho, limit))
             ),
-            "1 − ρ² divides in the formula, so on the other side it multiplies.": (
-                lambda z1, rho, limit: _band(rho * z1, _room(z1, rho, limit) / (1 - rho**2))
-            ),
             "The middle has the wrong sign. z2 − ρ·z1 is 0 when z2 = +ρ·z1.": (
                 lambda z1, rho, limit: _band(-rho * z1, _room(z1, rho, limit))
+            ),
+        },
+        suspects={
+            "Dividing by 1 − ρ². It divides in the formula, so on the other side it multiplies.": (
+                lambda z1, rho, limit: _band(rho * z1, _room(z1, rho, limit) / (1 - rho**2))
             ),
         },
         hints=(

@@ -1,5 +1,6 @@
 """05 Choosing a threshold: limits, and how to judge them."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from helpers.mt.thresholds import sweep_thresholds
 from helpers.tutor.exercise import Exercise
 
-EQUAL = "A score equal to the threshold is no alarm. Use >, not >=."
+EQUAL = "A score equal to the threshold counts as an alarm, but it is none."
 
 
 def labelled_scores(rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -18,10 +19,19 @@ def labelled_scores(rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarr
     ]
 
 
+def _close_costs(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    grid = np.array([0.7, 1.2, 2, 3, 4.5])
+    cases = [(*pair, grid, cost) for pair in labelled_scores(rng) for cost in (10, 0.3, 1.7)]
+    for cost in (0.5, 1, 2, 3) * 6:  # whole numbers, for ties
+        cases.append((rng.integers(0, 6, 7), rng.integers(2, 8, 4), rng.permutation(8), cost))
+    return cases
+
+
+@cache
 def _rows_needed(k: int, rate: float, factor: float, divide_by: int) -> int:
     from scipy.special import chdtri, fdtri
 
-    n = np.arange(k + 1, 5000)
+    n = np.arange(k + 1, 500)  # enough for every input here
     exact = (n + 1) / (n - k) * fdtri(k, n - k, 1 - rate)
     return int(n[np.argmax(exact <= factor * chdtri(k, rate) / divide_by)])
 
@@ -49,14 +59,16 @@ EXERCISES = {
             "That is the false-alarm rate. Multiply by the number of rows in a day.": (
                 lambda x, limit, minutes: (x > limit).mean()
             ),
-            "You used the number of alarms. Use their share: the scores may not cover one day.": (
+            "That is too large by the number of scores. "
+            "It needs the share that alarms, not the count.": (
                 lambda x, limit, minutes: (x > limit).sum() * 1440 / minutes
             ),
-            "More minutes between rows mean fewer rows in a day. Divide by them.": (
+            "Your result grows with `minutes`. "
+            "But more minutes between rows mean fewer rows in a day.": (
                 lambda x, limit, minutes: (x > limit).mean() * 1440 * minutes
             ),
-            "A day has 24 × 60 minutes, not 24.": lambda x, c, minutes: (
-                (x > c).mean() * 24 / minutes
+            "That is 60 times too small. A day has 24 × 60 minutes.": (
+                lambda x, c, minutes: (x > c).mean() * 24 / minutes
             ),
         },
         hints=(
@@ -67,28 +79,32 @@ EXERCISES = {
     ),
     "rows_needed": Exercise(
         answer=lambda k, rate, factor: _rows_needed(k, rate, factor, k),
-        cases=lambda rng: [(10, 0.05, 1.2), (2, 0.01, 1.5), (33, 0.01, 1.25)],
+        cases=lambda rng: [
+            (2, 0.01, 1.5),
+            (10, 0.05, 1.2),
+            (33, 0.01, 1.25),
+            (1, 0.5, 7),
+            (8, 0.2, 4),
+        ],
         mistakes={
-            "One too many. Return the first n that is good enough, before you add 1 again.": (
+            "One too many. The n before that one is good enough already.": (
                 lambda k, rate, factor: _rows_needed(k, rate, factor, k) + 1
             ),
             "One too few. That is the last n that is not good enough.": (
                 lambda k, rate, factor: _rows_needed(k, rate, factor, k) - 1
             ),
-            ".ppf wants the share below the limit: 1 − rate.": (
-                lambda k, rate, factor: _rows_needed(k, 1 - rate, factor, k)
-            ),
-            "The χ² value must be divided by k to be a limit on D².": (
-                lambda k, rate, factor: _rows_needed(k, rate, factor, 1)
-            ),
-            "That is the first n you tried. Is `return` inside the `if`? Is the test a <=?": (
-                lambda k, rate, factor: k + 1
-            ),
-            "That is the last n you tried. Return as soon as one is good enough.": (
+            "That is always k + 1, the first n to try. "
+            "Look at the test, and at when you return.": lambda k, rate, factor: k + 1,
+            "That is always 4999. Return as soon as one n is good enough.": (
                 lambda k, rate, factor: 4999
             ),
-            "Your test is never true. It should be: exact <= factor * chi2.": (
-                lambda k, rate, factor: None
+        },
+        suspects={
+            "Giving .ppf the rate. It wants the share below the limit: 1 − rate.": (
+                lambda k, rate, factor: _rows_needed(k, 1 - rate, factor, k)
+            ),
+            "Not dividing the χ² value by k. Only then is it a limit on D².": (
+                lambda k, rate, factor: _rows_needed(k, rate, factor, 1)
             ),
         },
         hints=(
@@ -103,19 +119,22 @@ EXERCISES = {
         answer=lambda held_out, score: (np.sum(held_out >= score) + 1) / (len(held_out) + 1),
         cases=lambda rng: [(x, score) for x, _ in labelled_scores(rng) for score in (1.7, 2, 99)],
         mistakes={
-            "The new row is one of the group too. Add 1 to both counts.": (
+            "The new score is missing from a count. "
+            "It belongs to the group, and is as high as itself.": (
                 lambda x, score: np.mean(x >= score),
                 lambda x, score: np.sum(x >= score) / (len(x) + 1),
                 lambda x, score: (np.sum(x >= score) + 1) / len(x),
             ),
-            "An equal score is 'at least as high'. Here you need >=.": (
+            "An equal score is not counted, but it is 'at least as high'.": (
                 lambda x, score: (np.sum(x > score) + 1) / (len(x) + 1)
             ),
-            "You counted the lower scores. Count those that are at least as high.": (
+            "That counts the lower scores. Count those that are at least as high.": (
                 lambda x, score: (np.sum(x <= score) + 1) / (len(x) + 1),
                 lambda x, score: (np.sum(x < score) + 1) / (len(x) + 1),
             ),
-            "A share cannot be above 1. Put brackets around each + 1.": (
+        },
+        suspects={
+            "Leaving out the brackets around a + 1, so that Python divides first.": (
                 lambda x, score: (np.sum(x >= score) + 1) / len(x) + 1,
                 lambda x, score: np.sum(x >= score) + 1 / (len(x) + 1),
             ),
@@ -132,7 +151,7 @@ EXERCISES = {
         ),
         cases=lambda rng: (
             [(*pair, t) for pair in labelled_scores(rng) for t in (1.2, 2, 99)]
-            + [(np.array([1, 5]), np.array([2]), 3)]
+            + [(np.array([1, 5]), np.array([2]), 3), (np.array([1, 2]), np.array([2, 5]), 3)]
         ),
         mistakes={
             "Precision and recall are swapped.": (
@@ -140,7 +159,7 @@ EXERCISES = {
                 lambda x, y, t: _precision_recall(x, y, t)[:: 1 if t == 99 else -1],
             ),
             EQUAL: lambda x, y, t: _precision_recall(x, y, t - 1e-9),
-            "With no alarms, precision is 0 / 0. Use `if` to return 1 in that case.": (
+            "With no alarms at all, the precision must be 1. Use `if` for that case.": (
                 lambda x, y, t: ((y > t).sum() / ((x > t).sum() + (y > t).sum()), (y > t).mean()),
                 lambda x, y, t: (_precision_recall(x, y, t)[0] * (t < 99), (y > t).mean()),
             ),
@@ -159,14 +178,7 @@ EXERCISES = {
         answer=lambda normal_scores, anomaly_scores, thresholds, miss_cost: thresholds[
             _costs(normal_scores, anomaly_scores, thresholds, miss_cost).argmin()
         ],
-        cases=lambda rng: (
-            [
-                (*pair, np.array([0.7, 1.2, 2, 3, 4.5]), cost)
-                for pair in labelled_scores(rng)
-                for cost in (10, 0.3, 1.7)
-            ]
-            + [(np.array([1]), np.array([4]), np.array([0.5, 2, 3]), 10)]
-        ),
+        cases=_close_costs,
         mistakes={
             "That is the position. Return the threshold at that position.": (
                 lambda *inputs: _costs(*inputs).argmin()
@@ -174,19 +186,22 @@ EXERCISES = {
             "That is the lowest cost. Return the threshold that has it.": (
                 lambda *inputs: _costs(*inputs).min()
             ),
-            "miss_cost is on the false alarms. A miss is an anomaly with no alarm.": (
-                lambda x, y, grid, cost: grid[_costs(x, y, grid, 1, cost).argmin()]
-            ),
             "That is the most expensive threshold.": (
                 lambda x, y, grid, cost: grid[_costs(x, y, grid, cost).argmax()]
-            ),
-            "An anomaly whose score equals the threshold gives no alarm, so it is a miss.": (
-                lambda x, y, grid, cost: grid[_costs(x, y + 1e-9, grid, cost).argmin()]
             ),
             "When costs tie, return the first of those thresholds. Yours is the last.": (
                 lambda x, y, grid, cost: grid[::-1][_costs(x, y, grid[::-1], cost).argmin()]
             ),
-            "You count the hits. A miss is an anomaly at or below the threshold.": (
+        },
+        suspects={
+            "Putting miss_cost on the false alarms. A miss is an anomaly with no alarm.": (
+                lambda x, y, grid, cost: grid[_costs(x, y, grid, 1, cost).argmin()]
+            ),
+            "Not counting an anomaly that equals the threshold. "
+            "It gives no alarm, so it is a miss.": (
+                lambda x, y, grid, cost: grid[_costs(x, y + 1e-9, grid, cost).argmin()]
+            ),
+            "Counting the hits. A miss is an anomaly at or below the threshold.": (
                 lambda x, y, grid, cost: grid[_costs(x, y, grid, -cost).argmin()]
             ),
         },
@@ -215,7 +230,9 @@ EXERCISES = {
             "That is the number of wins. Divide by the number of pairs.": (
                 lambda x, y: sweep_thresholds(x, y).auc * len(x) * len(y)
             ),
-            "Put brackets around the product that you divide by.": (
+        },
+        suspects={
+            "Leaving out the brackets around the product that you divide by.": (
                 lambda x, y: sweep_thresholds(x, y).auc * len(y) ** 2
             ),
         },

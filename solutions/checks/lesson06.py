@@ -46,7 +46,8 @@ def _with_twins(rng: np.random.Generator) -> list[tuple[Any, ...]]:
         table[:, twin] = sign * 2 * table[:, source] + rng.normal(0, 0.02, 12).round(3)
         cases.append((table, 0.99))
     related = related_table(rng, 20, 4)
-    return [*cases, (related, 0.999), (related, 0.4)]
+    loose = [(rng.normal(size=(8, 5)).round(1), above) for above in (0.3, 0.5, 0.7) * 3]
+    return [*cases, (related, 0.999), (related, 0.4), *loose]
 
 
 def _twins(strength: Any, above: float, part: Any = np.tril, diagonal: int = -1) -> Any:
@@ -59,22 +60,26 @@ EXERCISES = {
         cases=lambda rng: [
             (np.array([[100, 100, 1], [10, 10, 10]]),),
             (np.array([[3, 3, 3, 3, 3], [2, 50, 50, 50, 50], [900, 1, 9, 9, 9], [1, 1, 1, 1, 2]]),),
-            (rng.gamma(2, 5, (6, 4)).round(1) + 0.5,),
+            *((rng.gamma(2, 5, (6, 4)).round(1) + 0.5,) for _ in range(25)),
         ],
         mistakes={
             "That is the S/N itself. Return the position of the run that has it.": (
                 lambda d2: _sn_per_row(d2).max()
             ),
-            "You compared the columns. Each run is a row, so use axis=1.": (
-                lambda d2: _sn_per_row(d2, 0).argmax()
-            ),
             "That run has the largest mean D². The S/N uses the mean of 1 / D².": (
                 lambda d2: d2.mean(axis=1).argmax()
             ),
-            "That is the worst run. Is the minus sign there? A larger S/N is better.": (
+            "That is the worst run. The S/N has a minus sign, and a larger S/N is better.": (
                 lambda d2: _sn_per_row(d2).argmin()
             ),
-            "Without axis=1, the mean gives one S/N for the whole table.": lambda d2: 0,
+        },
+        suspects={
+            "Comparing the columns. Each run is a row, so the mean needs axis=1.": (
+                lambda d2: _sn_per_row(d2, 0).argmax()
+            ),
+            "Taking the mean without axis=1, which gives one S/N for the whole table.": (
+                lambda d2: 0
+            ),
         },
         hints=(
             "Work out one S/N for each row. Then find where the largest is.",
@@ -92,17 +97,21 @@ EXERCISES = {
             "The sign is wrong: with the variable, minus without it.": (
                 lambda plan, sn: sn @ (1 - 2 * plan) / (len(sn) / 2)
             ),
-            "You compared sums. Compare means.": lambda plan, sn: sn @ (2 * plan - 1),
+            "These are differences of sums. A gain is a difference of means.": (
+                lambda plan, sn: sn @ (2 * plan - 1)
+            ),
             "That is the mean with the variable. Subtract the mean without it.": (
                 lambda plan, sn: sn @ plan / (len(sn) / 2)
             ),
-            "1s and 0s in square brackets are positions, not a mask. Compare first: == 1.": (
+        },
+        suspects={
+            "Putting 1s and 0s in [ ], where they are positions. "
+            "For a mask, compare first: == 1.": (
                 lambda plan, sn: [sn[c].mean() - sn[~c].mean() for c in plan.T],
                 lambda plan, sn: [sn[c].mean() - sn[1 - c].mean() for c in plan.T],
             ),
-            "~ turns over a mask, not 1s and 0s. For the runs without it, use == 0.": (
+            "Using ~ on 1s and 0s. It turns over only a mask, so use == 0.": (
                 lambda plan, sn: [sn[c == 1].mean() - sn[~c].mean() for c in plan.T],
-                lambda plan, sn: np.full(plan.shape[1], np.nan),
             ),
         },
         hints=(
@@ -114,28 +123,40 @@ EXERCISES = {
     ),
     "first_alarm": Exercise(
         answer=lambda scores, limit, streak: _first_run(scores > limit, streak),
-        cases=lambda rng: [
-            (np.array(scores), 2, run)
-            for scores in ([1, 3, 1, 3, 4, 5, 1], [3, 2, 3, 3, 1, 1.5], [2.5, 1, 0.5, 1, 4, 6])
-            for run in (2, 3, 1)
-        ],
+        cases=lambda rng: (
+            [
+                (np.array(scores), 2, run)
+                for scores in ([1, 3, 1, 3, 4, 5, 1], [3, 2, 3, 3, 1, 1.5], [2.5, 1, 0.5, 1, 4, 6])
+                for run in (2, 3, 1)
+            ]
+            + [
+                (rng.integers(2, 9, 10), limit, run)
+                for limit in (3, 4, 5, 8)
+                for run in (1, 2, 3, 4)
+            ]
+        ),
         mistakes={
             "That is where the streak starts. The buzzer sounds on its last row.": _started,
-            "The alarms must follow each other. Set the count back to 0 after a normal row.": (
-                _nth_alarm
+            "Alarms are counted even if they do not follow each other. "
+            "A normal row ends a streak.": _nth_alarm,
+            "A score equal to the limit counts as an alarm, but it is none.": (
+                lambda x, c, run: _first_run(x >= c, run)
             ),
-            "A score equal to the limit is no alarm.": lambda x, c, run: _first_run(x >= c, run),
-            "That is the first alarm of any length. `streak` is not used.": (
+            "That is the first alarm, whatever `streak` is.": (
                 lambda x, limit, run: _first_run(x > limit, 1)
             ),
-            "When the loop ends with no such streak, return -1.": (
+            "When there is no such streak, the result must be -1.": (
                 lambda x, c, run: end if (end := _first_run(x > c, run)) >= 0 else None
             ),
             "Positions count from 0. Yours is one too high.": (
                 lambda x, c, run: end + 1 if (end := _first_run(x > c, run)) >= 0 else -1
             ),
-            "You wait for one alarm too many.": lambda x, c, run: _first_run(x > c, run + 1),
-            "You give up too early. `return -1` belongs after the loop.": (
+            "That is the position for a streak that is one longer.": (
+                lambda x, c, run: _first_run(x > c, run + 1)
+            ),
+        },
+        suspects={
+            "Giving up too early. `return -1` belongs after the loop.": (
                 lambda x, c, run: _first_run(x[:run] > c, run),
                 lambda x, c, run: _first_run(x[:1] > c, run),
             ),
@@ -152,25 +173,29 @@ EXERCISES = {
         answer=lambda normal, above: _twins(abs(np.corrcoef(normal.T)), above),
         cases=_with_twins,
         mistakes={
-            "All are flagged. Is a column compared with itself? Does .any have its ()?": (
-                lambda x, above: np.ones(x.shape[1], bool)
-            ),
-            "A correlation of −1 is a twin too. Use np.abs.": (
+            "A twin with a negative correlation is missed. np.abs drops the sign.": (
                 lambda x, above: _twins(np.corrcoef(x.T), above)
             ),
-            "You flag both twins. Flag only the later one, so that one of them stays.": (
+            "Both twins are flagged. Flag only the later one, so that one of them stays.": (
                 lambda x, above: (abs(np.corrcoef(x.T)) > above).sum(axis=1) > 1
             ),
-            "You flag the earlier twin. Flag the later one.": (
+            "The earlier twin is flagged. Flag the later one.": (
                 lambda x, above: _twins(abs(np.corrcoef(x.T)), above, np.triu, 1)
             ),
-            "You always use 0.99. Use `above`.": lambda x, _: _twins(abs(np.corrcoef(x.T)), 0.99),
-            "np.corrcoef compares rows. To compare the columns, give it normal.T.": (
+            "These are always the twins above 0.99. They must follow `above`.": (
+                lambda x, _: _twins(abs(np.corrcoef(x.T)), 0.99)
+            ),
+            "Only the column just before counts. "
+            "One twin among all the earlier columns is enough.": (
+                lambda x, above: np.r_[False, abs(np.corrcoef(x.T)).diagonal(1) > above]
+            ),
+        },
+        suspects={
+            "Comparing a column with itself, or leaving the ( ) off .any. "
+            "Either flags every column.": lambda x, above: np.ones(x.shape[1], bool),
+            "Correlating the rows. To compare the columns, np.corrcoef needs normal.T.": (
                 lambda x, above: _twins(abs(np.corrcoef(x)), above),
                 lambda x, above: _twins(abs(np.corrcoef(x)), above)[: x.shape[1]],
-            ),
-            "Only the last comparison counts. One twin among the earlier columns is enough.": (
-                lambda x, above: np.r_[False, abs(np.corrcoef(x.T)).diagonal(1) > above]
             ),
         },
         hints=(
@@ -184,24 +209,26 @@ EXERCISES = {
         answer=lambda normal, row: _drops(normal, row),
         cases=lambda rng: [(x, rows[0]) for x, rows in normal_and_rows(rng)],
         mistakes={
-            "The smaller unit space has k − 1 variables. Multiply its D² by k − 1.": (
-                lambda x, row: len(row) * (true_d2(x, row) - _without_each(x, row))
-            ),
-            "The two D² are divided by different numbers. Multiply each by its own k first.": (
+            "That is one D² minus the other. Multiply each by its own number of variables first.": (
                 lambda x, row: true_d2(x, row) - _without_each(x, row)
             ),
             "That is what remains without the variable. Return how much is lost.": (
                 _without_each,
                 lambda x, row: (len(row) - 1) * _without_each(x, row),
             ),
-            "That is the drop in D². Compare k·D² with (k − 1)·D² instead.": (
+            "That is k times too small. Compare k·D² with (k − 1)·D².": (
                 lambda x, row: _drops(x, row) / len(row)
             ),
-            "space.d2 gives an array, even for one row. Take its entry [0].": (
+            "Each drop is an array of one value. space.d2 gives an array, so take its entry [0].": (
                 lambda x, row: _drops(x, row)[:, None]
             ),
             "These are the squared z values, which ignore the correlation. Refit instead.": (
                 lambda x, row: z_scores(x, row) ** 2
+            ),
+        },
+        suspects={
+            "Multiplying the smaller unit space's D² by k. It has k − 1 variables.": (
+                lambda x, row: len(row) * (true_d2(x, row) - _without_each(x, row))
             ),
         },
         hints=(

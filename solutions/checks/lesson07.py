@@ -7,13 +7,13 @@ from numpy import isnan, nan
 
 from helpers.tutor.exercise import Exercise
 
-NAN_IS_NOT_EQUAL = "Nothing equals NaN, not even NaN. Find the gaps with np.isnan."
-
 
 def _tables_with_gaps(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     large = rng.normal(20, 3, (10, 4)).round(1)
     large[[0, 2, 3, 5, 6, 9], 1] = large[:5, 2] = large[7, 3] = nan
-    return [(np.array([[1, nan, 5], [2, nan, nan], [3, 7, 6], [4, nan, 8]]),), (large,)]
+    small = np.array([[1, nan, 5], [2, nan, nan], [3, 7, 6], [4, nan, 8]])
+    odd = np.array([[0, nan, nan], [2, nan, nan], [3, nan, 6], [-4, 7, 8], [0, 1, 9]])
+    return [(small,), (odd,), (odd[3:],), (large,)]
 
 
 def _complete(table: Any) -> Any:
@@ -42,12 +42,16 @@ EXERCISES = {
             (np.array([[1.5, 9999], [2.5, -1]]), 9999),
         ],
         mistakes={
-            "A gap is not 0. Use np.nan.": lambda x, code: np.where(x == code, 0, x),
-            "Real readings can be negative. Replace only the code.": (
+            "The codes have become 0, but a gap is np.nan.": (
+                lambda x, code: np.where(x == code, 0, x)
+            ),
+            "Real readings have become gaps too. They can be negative, so replace only the code.": (
                 lambda x, code: np.where(x < 0, nan, x),
                 lambda x, code: np.where(x <= code, nan, x),
             ),
-            "You always look for -999. Use `code`.": lambda x, code: np.where(x == -999, nan, x),
+            "Only -999 ever becomes a gap. Use `code`.": (
+                lambda x, code: np.where(x == -999, nan, x)
+            ),
             "The codes are removed, so the table loses its shape. Put NaN in their places.": (
                 lambda x, code: x[x != code]
             ),
@@ -62,25 +66,29 @@ EXERCISES = {
         answer=lambda table: _complete(table[:, isnan(table).mean(axis=0) <= 0.5]),
         cases=_tables_with_gaps,
         mistakes={
-            "A mostly empty column has cost you good rows. Drop such columns first.": _complete,
+            "A mostly empty column has cost good rows. Drop such columns first.": _complete,
             "The columns are right, but rows with a gap are still there.": (
                 lambda x: x[:, isnan(x).mean(axis=0) <= 0.5]
             ),
-            "A column that is exactly half gaps stays.": (
+            "A column that is exactly half gaps is dropped, but it must stay.": (
                 lambda x: _complete(x[:, isnan(x).mean(axis=0) < 0.5])
             ),
-            "You drop every column that has any gap. Drop only the mostly empty ones.": (
+            "Every column with any gap is dropped. Drop only the mostly empty ones.": (
                 lambda x: x[:, ~isnan(x).any(axis=0)]
             ),
-            NAN_IS_NOT_EQUAL: lambda x: x,
-            "You keep the rows that have a gap. Turn the mask over with ~.": (
+            "These are the rows that have a gap. ~ turns a mask over.": (
                 lambda x: (y := x[:, isnan(x).mean(axis=0) <= 0.5])[isnan(y).any(axis=1)]
             ),
-            "You look for gaps in the old table. Look in the one with fewer columns.": (
+            "Rows are lost for gaps in the dropped columns. Look only at the columns that stay.": (
                 lambda x: _complete(x)[:, isnan(x).mean(axis=0) <= 0.5]
             ),
-            "You keep the mostly empty columns. Those are the ones to drop.": (
+            "The mostly empty columns are kept. Those are the ones to drop.": (
                 lambda x: _complete(x[:, isnan(x).mean(axis=0) > 0.5])
+            ),
+        },
+        suspects={
+            "Looking for gaps with ==. Nothing equals NaN, not even NaN, so use np.isnan.": (
+                lambda x: x
             ),
         },
         hints=(
@@ -94,24 +102,30 @@ EXERCISES = {
         cases=lambda rng: [
             (np.array([[1, 20.5, 60], [2, 20.1, 60], [3, 20.9, 60], [4, 21.2, 60]]),),
             (np.column_stack([rng.normal(size=9), rng.integers(1, 9, 9).cumsum(), -np.arange(9)]),),
+            *(
+                (rng.choice([-1, 0, 0.5, 1, 1, 2, 3], (n, 6)).cumsum(axis=0),)
+                for n in (2, 3, 4, 5) * 3
+            ),
         ],
         mistakes={
-            "A constant column does not rise. Use >, not >=.": (
+            "A value that stays the same counts as a rise, but it is none.": (
                 lambda x: (_steps(x) >= 0).all(axis=0)
             ),
-            "One rise is not enough. Every step must be a rise: .all.": (
+            "A column with just one rise is flagged. Every step must be a rise: .all.": (
                 lambda x: (_steps(x) > 0).any(axis=0)
             ),
-            "A clock can rise by any amount, not only by 1.": lambda x: (_steps(x) == 1).all(
-                axis=0
+            "Only steps of exactly 1 count. A clock can rise by any amount.": (
+                lambda x: (_steps(x) == 1).all(axis=0)
             ),
             "That is one answer per step. One per column needs axis=0.": (
                 lambda x: (_steps(x) > 0).all(axis=1)
             ),
-            "One comparison decides for the whole column. Every step must be a rise.": lambda x: (
-                x[-1] > x[0]
+            "That compares only the last row with the first. Every step must be a rise.": (
+                lambda x: x[-1] > x[0]
             ),
-            "No column is found. n rows have n − 1 steps, and row 0 has no row before it.": (
+        },
+        suspects={
+            "Asking for n rises. n rows have n − 1 steps, and row 0 has no row before it.": (
                 lambda x: np.zeros(x.shape[1], bool)
             ),
         },
@@ -123,19 +137,25 @@ EXERCISES = {
     ),
     "verdicts": Exercise(
         answer=lambda d2, limit: _words(d2, d2 > limit),
-        cases=lambda rng: [(np.array([0.5, 7, nan]), 3), (np.array([nan, 2, 2.5, 1, nan]), 2)],
+        cases=lambda rng: [
+            (np.array([0.5, 7, nan]), 3),
+            (np.array([nan, 2, 2.5, 0, nan]), 2),
+            (np.array([4.5, 4, 3.5]), 4),
+        ],
         mistakes={
-            "A gap is called normal! NaN > limit is False, and so is == NaN. Use np.isnan.": (
+            "A gap is called normal. No comparison with NaN is True, so find it with np.isnan.": (
                 lambda d2, limit: _words(d2, d2 > limit, "normal")
             ),
-            "A gap is called an anomaly. Test np.isnan before you compare with the limit.": (
+            "A gap is called an anomaly. Ask np.isnan first, and let that verdict stand.": (
                 lambda d2, limit: _words(d2, d2 > limit, "anomaly")
             ),
-            "A score equal to the limit is normal.": lambda d2, limit: _words(d2, d2 >= limit),
-            "The array has room for only 6 letters, the length of its first word. Use a list.": (
+            "A score equal to the limit is called an anomaly, but it is normal.": (
+                lambda d2, limit: _words(d2, d2 >= limit)
+            ),
+            "The words are cut to 6 letters. An array of text has a fixed width, so use a list.": (
                 lambda d2, limit: _words(d2, d2 > limit).astype("U6")
             ),
-            "You stop after the first score. `return` belongs after the loop.": (
+            "That is the verdict of the first score only.": (
                 lambda d2, limit: _words(d2, d2 > limit)[0],
                 lambda d2, limit: _words(d2, d2 > limit)[:1],
             ),
@@ -158,19 +178,20 @@ EXERCISES = {
         cases=lambda rng: [
             (np.array([[1, 5, 2], [2, 5, 3], [2, 5, 2], [3, 6, 3], [3, 7, 2]]), 3),
             (np.array([[1.5, 4], [2.5, 3], [0.5, 4], [0.5, 3]]), 2),
+            *((rng.integers(0, 3, (6, 8)), streak) for streak in (2, 3, 3, 4)),
+            (np.array([[7, 1, 0.25], [7, 2, 0.5], [7, 3, 0.75]]), 3),
             (rng.integers(0, 2, (9, 8)), 4),
         ],
         mistakes={
-            "You find only columns that never change. One frozen stretch is enough.": (
+            "Only columns that never change are found. One frozen stretch is enough.": (
                 lambda x, rows: _frozen(x, len(x))
             ),
-            "You ask for one row too many: 3 equal values have only 2 equal steps.": (
-                lambda x, rows: _frozen(x, rows + 1)
+            "Only stretches longer than `streak` are found. "
+            "3 equal values have only 2 equal steps.": lambda x, rows: _frozen(x, rows + 1),
+            "A stretch that lasts to the final row is missed.": (
+                lambda x, rows: _frozen(x[:-1], rows)
             ),
-            "A stretch that lasts to the final row is missed.": lambda x, rows: _frozen(
-                x[:-1], rows
-            ),
-            "You count all the equal neighbours. They must follow each other without a break.": (
+            "Equal neighbours count even with a break between them. They must follow each other.": (
                 lambda x, rows: (_steps(x) == 0).sum(axis=0) >= rows - 1
             ),
             "Only the last stretch counts. Remember a column once it has been frozen.": (

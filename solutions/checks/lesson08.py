@@ -14,6 +14,15 @@ def _clouds(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     return [first, (rng.integers(-2, 3, (4, 3)), rng.normal(size=(4, 3)).round(1))]
 
 
+def _near_their_kl(rng: np.random.Generator) -> list[tuple[Any, ...]]:
+    """`below` lies just under, and just over, the KL of each latent variable."""
+    cases = [(np.array([[2.0, 0], [0, 0]]), np.zeros((2, 2)), below) for below in (0.1, 1.0, 1.5)]
+    for mean, log_variance in _clouds(rng):
+        for kl in _kl(mean, log_variance).mean(axis=0):
+            cases += [(mean, log_variance, round(kl + side, 2)) for side in (-0.02, 0.02)]
+    return cases
+
+
 def _layers(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     sizes = [((1, 2), (2, 3), 3, (3, 2), 2), ((5, 4), (4, 3), 3, (3, 6), 6)]
     return [tuple(rng.normal(size=shape).round(1) for shape in shapes) for shapes in sizes]
@@ -33,6 +42,11 @@ def _valley(w: Any) -> Any:
     return (w[0] - 2 * w[1]) ** 2 + w[2]
 
 
+def _cubes(w: Any) -> Any:
+    """the sum of the weights to the power of 3"""
+    return np.sum(w**3)
+
+
 def _rises(loss: Any, w: Any, up: float = 0.001, down: float = 0.001) -> Any:
     return np.array([loss(w + up * one) - loss(w - down * one) for one in np.eye(len(w))])
 
@@ -42,19 +56,23 @@ EXERCISES = {
         answer=lambda pictures: pictures.reshape(len(pictures), -1) / 255,
         cases=lambda rng: [
             (np.array([[[0, 255], [51, 102]]], np.uint8),),
-            (rng.integers(0, 200, (3, 4, 5), np.uint8),),
+            (rng.integers(5, 200, (3, 4, 5), np.uint8),),
             (rng.integers(0, 256, (2, 28, 28), np.uint8),),
         ],
         mistakes={
             "The pixels still run from 0 to 255.": lambda x: x.reshape(len(x), -1),
-            "Full ink is 255, not 256.": lambda x: x.reshape(len(x), -1) / 256,
-            "Divide by 255, not by the largest pixel: a faint picture must stay faint.": (
+            "The pixels are divided by 256, but full ink is 255.": (
+                lambda x: x.reshape(len(x), -1) / 256
+            ),
+            "The largest pixel always becomes 1. Divide by 255: a faint picture must stay faint.": (
                 lambda x: x.reshape(len(x), -1) / x.max()
             ),
             "All the pictures are in one flat array. Keep one row for each.": (
                 lambda x: x.ravel() / 255
             ),
-            "Not every picture here has 784 pixels. Let reshape work it out, with -1.": (
+        },
+        suspects={
+            "Taking 784 pixels for every picture. Let reshape work it out, with -1.": (
                 lambda x: x.reshape(-1, 784) / 255,
                 lambda x: x.reshape(len(x), 784) / 255,
             ),
@@ -69,29 +87,31 @@ EXERCISES = {
         answer=lambda latent, w1, b1, w2, b2: sigmoid(relu(latent @ w1 + b1) @ w2 + b2),
         cases=_layers,
         mistakes={
-            "ReLU is missing after the first layer.": (
+            "That is the result with no ReLU after the first layer.": (
                 lambda x, w1, b1, w2, b2: sigmoid((x @ w1 + b1) @ w2 + b2)
             ),
-            "The sigmoid is missing after the second layer.": (
+            "That is the second layer's result before the sigmoid.": (
                 lambda x, w1, b1, w2, b2: relu(x @ w1 + b1) @ w2 + b2
             ),
-            "The second layer gets only the sigmoid, with no ReLU.": (
+            "That is 1 minus the right result. The sigmoid is 1 / (1 + np.exp(-x)).": (
+                lambda x, w1, b1, w2, b2: 1 - sigmoid(relu(x @ w1 + b1) @ w2 + b2)
+            ),
+        },
+        suspects={
+            "Using ReLU after the second layer too. That one gets only the sigmoid.": (
                 lambda x, w1, b1, w2, b2: sigmoid(relu(relu(x @ w1 + b1) @ w2 + b2))
             ),
-            "Add each bias before the bend, not after it.": (
+            "Adding a bias after the bend. It comes before.": (
                 lambda x, w1, b1, w2, b2: sigmoid((relu(x @ w1) + b1) @ w2) + b2,
                 lambda x, w1, b1, w2, b2: sigmoid((relu(x @ w1) + b1) @ w2 + b2),
             ),
-            "The minus sign in the sigmoid is missing.": (
-                lambda x, w1, b1, w2, b2: 1 - sigmoid(relu(x @ w1 + b1) @ w2 + b2)
-            ),
-            "* multiplies value by value. A layer multiplies and adds up: @.": (
+            "Using *, which works value by value. A layer multiplies and adds up: @.": (
                 lambda x, w1, b1, w2, b2: x * w1
             ),
-            "In the sigmoid, the minus belongs to the whole sum. Put brackets around it.": (
+            "Subtracting b2, as happens if the sigmoid's minus has no brackets after it.": (
                 lambda x, w1, b1, w2, b2: sigmoid(relu(x @ w1 + b1) @ w2 - b2)
             ),
-            "np.max picks the largest entry. ReLU is np.maximum(x, 0).": (
+            "Using np.max, which picks the largest entry. ReLU is np.maximum(x, 0).": (
                 lambda x, w1, b1, w2, b2: sigmoid(np.max(x @ w1 + b1, 0) @ w2 + b2)
             ),
         },
@@ -107,14 +127,18 @@ EXERCISES = {
             (mean + rng.integers(1, 4, mean.shape), mean, v) for mean, v in _clouds(rng)
         ],
         mistakes={
-            "exp(log_variance) is the variance. The spread is its root: halve the log first.": (
+            "That is divided by the variance, exp(log_variance). The spread is its root.": (
                 lambda x, mean, v: (x - mean) / exp(v)
             ),
-            "The / 2 belongs inside np.exp.": lambda x, mean, v: (x - mean) / (exp(v) / 2),
-            "You multiplied by the spread. To undo a multiplication, divide.": (
+            "That is divided by half the variance. The spread is np.exp(log_variance / 2).": (
+                lambda x, mean, v: (x - mean) / (exp(v) / 2)
+            ),
+            "That is multiplied by the spread. To undo a multiplication, divide.": (
                 lambda x, mean, v: (x - mean) * exp(v / 2)
             ),
-            "Subtract the mean first, in brackets. Then divide.": (
+        },
+        suspects={
+            "Dividing before subtracting. Subtract the mean first, in brackets.": (
                 lambda x, mean, v: x - mean / exp(v / 2),
                 lambda x, mean, v: x / exp(v / 2) - mean,
             ),
@@ -127,24 +151,24 @@ EXERCISES = {
     ),
     "collapsed": Exercise(
         answer=lambda mean, log_variance, below: _kl(mean, log_variance).mean(axis=0) < below,
-        cases=lambda rng: [
-            (*cloud, below / 10) for cloud in _clouds(rng) for below in range(10, 30)
-        ],
+        cases=_near_their_kl,
         mistakes={
             "That is one answer per image. One per latent variable needs axis=0.": (
                 lambda m, v, below: _kl(m, v).sum(axis=1) < below,
                 lambda m, v, below: _kl(m, v).mean(axis=1) < below,
             ),
-            "You added the images up. Take their mean.": lambda m, v, c: _kl(m, v).sum(axis=0) < c,
-            "The factor ½ is missing.": lambda m, v, below: 2 * _kl(m, v).mean(axis=0) < below,
-            "Work out the KL of each image first, and only then take the mean.": (
-                lambda m, v, below: _kl(m.mean(axis=0), v.mean(axis=0)) < below
-            ),
-            "The formula needs the variance, exp(log_variance), not the spread.": (
-                lambda m, v, below: (_kl(m, v) + (exp(v / 2) - exp(v)) / 2).mean(axis=0) < below
-            ),
             "These are the mean KL values. Compare them with `below`.": (
                 lambda m, v, below: _kl(m, v).mean(axis=0)
+            ),
+        },
+        suspects={
+            "Adding the images up. Take their mean.": lambda m, v, c: _kl(m, v).sum(axis=0) < c,
+            "Leaving out the factor ½.": lambda m, v, below: 2 * _kl(m, v).mean(axis=0) < below,
+            "Taking the mean of the inputs. Work out the KL of each image first.": (
+                lambda m, v, below: _kl(m.mean(axis=0), v.mean(axis=0)) < below
+            ),
+            "Using the spread. The formula needs the variance, exp(log_variance).": (
+                lambda m, v, below: (_kl(m, v) + (exp(v / 2) - exp(v)) / 2).mean(axis=0) < below
             ),
         },
         hints=(
@@ -165,7 +189,7 @@ EXERCISES = {
             ),
             "The path runs backwards.": lambda a, b, steps: np.linspace(b, a, steps),
             "Each point must be a row.": lambda a, b, steps: np.linspace(a, b, steps).T,
-            "The way from start to end is end − start, not end.": (
+            "The path ends at start + end. The way from start to end is end − start.": (
                 lambda a, b, steps: np.linspace(a, a + b, steps)
             ),
         },
@@ -178,27 +202,32 @@ EXERCISES = {
     ),
     "numerical_gradient": Exercise(
         answer=lambda loss, weights: _rises(loss, weights) / 0.002,
-        cases=lambda rng: [(_bowl, np.array([1.0, -3.0])), (_valley, np.array([0.5, 2.0, -1.0]))],
+        cases=lambda rng: [
+            (_bowl, np.array([1.0, -3.0])),
+            (_valley, np.array([0.5, 2.0, -1.0])),
+            (_cubes, np.array([2.0, -3.0, 4.0, 2.5])),
+        ],
         mistakes={
-            "From −step to +step is two steps. Divide by 2 * step, in brackets.": (
-                lambda loss, w: _rises(loss, w) / 0.001,
-                lambda loss, w: _rises(loss, w) / 2 * 0.001,
-            ),
             "That is the change in the loss. A slope divides it by the distance moved.": _rises,
             "The sign is wrong: it is the loss above minus the loss below.": (
                 lambda loss, w: -_rises(loss, w) / 0.002
             ),
-            "A nudged weight stays nudged. Put it back before you go on to the next.": (
+            "That is the slope on the upper side only, which is less exact. "
+            "Go both up and down.": lambda loss, w: _rises(loss, w, down=0) / 0.001,
+            "That is the slope when all the weights move together. Nudge one at a time.": (
+                lambda loss, w: (loss(w + 0.001) - loss(w - 0.001)) / 0.002
+            ),
+        },
+        suspects={
+            "Dividing by the wrong distance. From −step to +step is (2 * step), in brackets.": (
+                lambda loss, w: _rises(loss, w) / 0.001,
+                lambda loss, w: _rises(loss, w) / 2 * 0.001,
+            ),
+            "Leaving a weight nudged. Put it back before you go on to the next.": (
                 lambda loss, w: [
                     _rises(loss, w - 0.001 * (np.arange(len(w)) < j))[j] / 0.002
                     for j in range(len(w))
                 ]
-            ),
-            "You nudge in one direction only, which is less exact. Go both up and down.": (
-                lambda loss, w: _rises(loss, w, down=0) / 0.001
-            ),
-            "You nudge all the weights together. Nudge one at a time.": (
-                lambda loss, w: (loss(w + 0.001) - loss(w - 0.001)) / 0.002
             ),
         },
         hints=(

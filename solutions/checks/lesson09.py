@@ -18,6 +18,13 @@ def _digit_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
         scores = np.where(labels == normal, 1, rng.integers(5, 9, 24))
         scores[[hard, 22, 23]] = low, 2, 2  # one miss in two, and two misses in six
         cases.append((scores, labels, normal, 3))
+    while len(cases) < 30:
+        labels = rng.permutation(np.repeat(np.arange(10), rng.integers(2, 6, 10)))
+        normal, threshold = int(rng.integers(10)), int(rng.integers(2, 6))
+        scores = np.where(labels == normal, 1, rng.integers(1, 10, len(labels)))
+        shares = sorted(np.mean(scores[labels == d] <= threshold) for d in range(10) if d != normal)
+        if shares[-1] > shares[-2]:  # the exercise does not say what to do with a tie
+            cases.append((scores, labels, normal, threshold))
     return cases
 
 
@@ -38,7 +45,7 @@ def _miss_cases(rng: np.random.Generator) -> list[tuple[Any, ...]]:
     return [
         (scores, truth, 3),
         (scores, truth, 2),
-        (rng.permutation(20) / 4, rng.random(20) < 0.5, 3),
+        *((rng.permutation(n) / 2, rng.random(n) < 0.6, 3) for n in (8, 10, 12, 20)),
     ]
 
 
@@ -62,22 +69,24 @@ EXERCISES = {
                 lambda x, labels, normal, t: _most(np.mean, x <= t, labels, -1),
                 lambda x, labels, normal, t: normal,
             ),
-            "You compared numbers of misses. Compare shares: the groups differ in size.": (
+            "That digit has the most misses. Compare shares: the groups differ in size.": (
                 lambda x, labels, normal, t: _most(np.sum, x <= t, labels, normal)
             ),
             "That digit is found most often. A miss is a score at or below the threshold.": (
                 lambda x, labels, normal, t: _most(np.mean, x > t, labels, normal)
             ),
-            "A score equal to the threshold gives no alarm, so it is a miss too.": (
+        },
+        suspects={
+            "Not counting a score equal to the threshold. "
+            "It gives no alarm, so it is a miss too.": (
                 lambda x, labels, normal, t: _most(np.mean, x < t, labels, normal)
             ),
-            "That is the largest share. Return the digit that has it.": lambda *inputs: 0.5,
-            "Your list skips the normal digit, so its positions are no longer the digits.": (
+            "Skipping the normal digit in a list, whose positions are then no longer the digits.": (
                 lambda x, labels, normal, t: (
                     (d := _most(np.mean, x <= t, labels, normal)) - (d > normal)
                 )
             ),
-            "The digit 0 is never tried.": (
+            "Never trying the digit 0.": (
                 lambda x, labels, normal, t: _most(np.mean, (x <= t) & (labels > 0), labels, normal)
             ),
         },
@@ -92,11 +101,14 @@ EXERCISES = {
         answer=lambda image, rebuilt, width: _place(abs(image - rebuilt), width),
         cases=lambda rng: [
             (np.array([0, 1, 0, 0, 1, 0]), np.array([0, 0.8, 0.1, 0.1, 0.9, 0.7]), 3),
-            *((rng.random(n).round(3), rng.random(n).round(3), w) for n, w in ((12, 4), (35, 7))),
+            *(
+                (rng.random(n).round(3), rng.random(n).round(3), w)
+                for n, w in ((12, 4), (35, 7), (12, 2), (18, 6), (24, 3), (20, 5))
+            ),
             (np.eye(10)[7], np.full(10, 0.2), 5),
         ],
         mistakes={
-            "A pixel can be wrong in either direction. Drop the sign of the difference.": (
+            "Only differences in one direction count. Drop the sign with np.abs.": (
                 lambda x, y, width: _place(x - y, width),
                 lambda x, y, width: _place(y - x, width),
             ),
@@ -104,11 +116,15 @@ EXERCISES = {
             "That is the pixel's number. Turn it into a row and a column.": (
                 lambda x, y, width: abs(x - y).argmax()
             ),
-            "Not every picture is 28 wide. Use `width`.": lambda x, y, _: _place(abs(x - y), 28),
+            "That is the place in a picture 28 wide. Use `width`.": (
+                lambda x, y, _: _place(abs(x - y), 28)
+            ),
             "The row must be a whole number. Divide with //.": (
                 lambda x, y, width: ((i := abs(x - y).argmax()) / width, i % width)
             ),
-            "You used the largest difference itself. You need its position: np.argmax.": (
+        },
+        suspects={
+            "Using the largest difference itself. You need its position: np.argmax.": (
                 lambda x, y, width: divmod(abs(x - y).max(), width)
             ),
         },
@@ -133,10 +149,13 @@ EXERCISES = {
             "These are the scores. Return their positions.": (
                 lambda x, truth, t: np.sort(x[truth & (x <= t)])
             ),
-            "A score equal to the threshold gives no alarm, so it is a miss too.": (
+            "A score equal to the threshold is left out. It gives no alarm, so it is a miss too.": (
                 lambda x, truth, t: [i for i in x.argsort() if truth[i] and x[i] < t]
             ),
-            "`order` is sorted but your mask is not. Put the mask in the same order first.": (
+        },
+        suspects={
+            "Using an unsorted mask on the sorted positions. "
+            "Put the mask in the same order first.": (
                 lambda x, truth, t: x.argsort()[truth & (x <= t)]
             ),
         },
@@ -155,7 +174,7 @@ EXERCISES = {
             (x, y, x + shift, y[1:] + shift) for x, y in labelled_scores(rng) for shift in (1, -0.6)
         ],
         mistakes={
-            "You chose the threshold on the test scores. That looks too good.": (
+            "That is the best F of the test scores, which looks too good. Choose on validation.": (
                 lambda a, b, c, d: _f_at_best_of((c, d), (c, d))
             ),
             "That is the F of the validation scores. Measure on the test scores.": (
@@ -164,7 +183,7 @@ EXERCISES = {
             "Validation and test have changed places.": (
                 lambda a, b, c, d: _f_at_best_of((c, d), (a, b))
             ),
-            "`.f` is an array, even for one threshold. Take its entry [0].": (
+            "That is the right F, in an array. Take its entry [0].": (
                 lambda a, b, c, d: [_f_at_best_of((a, b), (c, d))]
             ),
         },
@@ -179,19 +198,21 @@ EXERCISES = {
         answer=lambda normal, rows: _lost(normal, rows, normal.mean(axis=0)),
         cases=normal_and_rows,
         mistakes={
-            "The rows are not centred. Subtract the mean of `normal` first.": (
-                lambda x, rows: _lost(x, rows, 0)
-            ),
-            "You centred the rows on their own mean. Use the mean of `normal`.": (
+            "That is the error of rows centred on their own mean. Use the mean of `normal`.": (
                 lambda x, rows: _lost(x, rows, rows.mean(axis=0))
             ),
-            "That is the direction with the least spread. The widest is the last column.": (
+            "That is the error for the direction with the least spread. The widest is the last.": (
                 lambda x, rows: _lost(x, rows, x.mean(axis=0), 0)
             ),
-            "Do not take the root: return the sum of the squares.": (
+            "That is the root of the error. Return the sum of the squares.": (
                 lambda x, rows: _lost(x, rows, x.mean(axis=0)) ** 0.5
             ),
-            "The rebuilt rows are centred. Compare them with the centred rows.": (
+        },
+        suspects={
+            "Not centring the rows. Subtract the mean of `normal` first.": (
+                lambda x, rows: _lost(x, rows, 0)
+            ),
+            "Comparing centred rows with rows that are not centred.": (
                 lambda x, rows: _lost(x, rows, x.mean(axis=0), add_back=True)
             ),
         },

@@ -1,0 +1,162 @@
+"""Compare a learner's result with the right one, and put the difference into words."""
+
+import reprlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from helpers.text import tr
+from helpers.tutor.exercise import CsvFile
+
+
+def show(value: Any) -> str:
+    """A short picture of a value."""
+    if isinstance(value, CsvFile):
+        return "\n" + value.text.strip()[:400] if value.text else tr("(no file yet)")
+    if isinstance(value, tuple) and len(value) < 10:
+        return "(" + ", ".join(map(show, value)) + ")"
+    if callable(value):
+        return (value.__doc__ or tr("a function")).splitlines()[0]
+    array = _as_array(value)
+    if array is None or isinstance(value, str):
+        return _short_repr(value)
+    text = np.array2string(array, separator=", ", threshold=40, formatter={"float_kind": _number})
+    return f"\n{text}" if "\n" in text else text
+
+
+def _short_repr(value: Any) -> str:
+    if isinstance(value, Path):
+        return value.name
+    if isinstance(value, str):
+        return repr(value[:120])
+    return reprlib.repr(value)
+
+
+def _number(value: Any, digits: int = 6) -> str:
+    return f"{value + 0.0:.{digits}g}"
+
+
+def is_huge(value: Any) -> bool:
+    """NumPy would fill the memory with a list that holds itself, or that a loop has blown up."""
+    level = [value]
+    for _ in range(6):
+        lists = [item for item in level if isinstance(item, list | tuple)]
+        if sum(map(len, lists)) > 100_000:
+            return True
+        level = [item for inner in lists for item in inner]
+    return bool(level)
+
+
+def _as_array(value: Any) -> np.ndarray | None:
+    if isinstance(value, list | tuple) and is_huge(value):
+        return None
+    try:
+        array = np.asarray(value)
+        if array.dtype == object and None not in array:
+            array = np.asarray(array.tolist())
+    except Exception:
+        return None
+    return array if array.dtype.kind in "fiubU" else None
+
+
+def _has_parts(value: Any, count: int) -> bool:
+    return (isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0) and len(
+        value
+    ) == count
+
+
+def _close(got: np.ndarray, want: np.ndarray) -> np.ndarray:
+    if "U" in (got.dtype.kind, want.dtype.kind):
+        return np.asarray(got == want)
+    return np.isclose(got, want, rtol=1e-5, atol=2e-6, equal_nan=True)
+
+
+def agree(yours: Any, expected: Any) -> bool:
+    if isinstance(expected, tuple):
+        return _has_parts(yours, len(expected)) and all(map(agree, yours, expected))
+    got, want = _as_array(yours), _as_array(expected)
+    if want is None:
+        return isinstance(yours, CsvFile | None) and yours == expected
+    if got is None or got.shape != want.shape or (want.dtype == bool and got.dtype != bool):
+        return False
+    return bool(_close(got, want).all())
+
+
+def difference(yours: Any, expected: Any) -> str:
+    """What is wrong with a result that does not agree."""
+    if isinstance(expected, CsvFile):
+        if yours.text is None:
+            return tr("no file was written at the `path` that your function is given.")
+        return tr("the file's content is different.")
+    if yours is None:
+        return tr("it returns nothing.")
+    if callable(yours):
+        return tr("it returns a function. Add brackets to call it: x.mean(), not x.mean.")
+    if isinstance(expected, tuple):
+        if not _has_parts(yours, len(expected)):
+            return tr("it should return {count} things, as in `return a, b`.", count=len(expected))
+        wrong = list(map(agree, yours, expected)).index(False)
+        how = difference(list(yours)[wrong], expected[wrong])
+        return tr("result {n} of {count}: {how}", n=wrong + 1, count=len(expected), how=how)
+
+    got, want = _as_array(yours), np.asarray(expected)
+    if got is None:
+        return tr(
+            "wrong type: NumPy cannot read this {type} as numbers.", type=type(yours).__name__
+        )
+    if got.size and want.size and (got.dtype.kind == "U") != (want.dtype.kind == "U"):
+        if want.dtype.kind == "U":
+            return tr("wrong type: it should return text.")
+        return tr("wrong type: it should return numbers, not text.")
+    if got.shape != want.shape:
+        return _wrong_shape(got.shape, want.shape)
+    if want.dtype.kind == "U":
+        return tr("the text is different.")
+    if want.dtype == bool and got.dtype != bool:
+        return tr("wrong type: a mask holds True and False, not numbers.")
+    return _pattern(got.astype(float), want.astype(float), decimals=want.dtype.kind == "f")
+
+
+def _wrong_shape(got: tuple[int, ...], want: tuple[int, ...]) -> str:
+    if not got:
+        return tr(
+            "wrong shape: it returns a single value, not an array of shape {want}.", want=want
+        )
+    if not want:
+        return tr("wrong shape: it returns an array of shape {got}, not a single value.", got=got)
+    return tr("wrong shape: it returns shape {got}, but should return {want}.", got=got, want=want)
+
+
+def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
+    """Describe wrong values by what they have in common."""
+    if np.isfinite(want).all() and not np.isfinite(got).all():
+        return tr("it gives nan or inf, where there should be a number.")
+    if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(2, 6)):
+        return tr("nearly right: the first digits agree, but all of them are needed.")
+    if decimals and len(np.unique(want)) > 2 and got.any():
+        largest = np.nan_to_num(abs(want)).argmax()
+        ratio = got.flat[largest] / want.flat[largest]
+        if np.allclose(got, ratio * want, atol=1e-9):
+            times = _number(ratio, 2 if 0.05 < abs(ratio - 1) < 1 else 6)
+            return tr("every value is {times} times what it should be.", times=times)
+        if np.array_equal(got, np.trunc(want)):
+            return tr("the decimals are cut off, as they are in an array of whole numbers.")
+    return tr("the value is wrong.") if want.ndim == 0 else tr("the values are wrong.")
+
+
+def side_by_side(yours: Any, expected: Any) -> list[str]:
+    """Both results, and in a large one the first place where they differ."""
+    lines = [
+        tr("You gave: {value}", value=show(yours)),
+        tr("Expected: {value}", value=show(expected)),
+    ]
+    got, want = _as_array(yours), _as_array(expected)
+    if got is None or want is None or got.shape != want.shape or want.size <= 8:
+        return lines
+    for place in np.argwhere(~_close(got, want))[:1].tolist():
+        mine, right = show(got[*place]), show(want[*place])
+        lines.append(
+            tr("Your {place} is {mine}, expected {right}.", place=place, mine=mine, right=right)
+        )
+    return lines

@@ -1,0 +1,185 @@
+"""What `check`, `hint` and `tally` say, whatever the exercise."""
+
+import pytest
+
+from helpers import check, hint, tally
+from helpers.tutor import checking, repairs
+from helpers.tutor.exercise import by_name
+from tests.tutor.cells import check_code, run_cell, solution
+
+
+@pytest.fixture(autouse=True)
+def fresh_notebook(monkeypatch):
+    monkeypatch.setattr(repairs, "SEARCH_SECONDS", 30)  # the same result on a slow machine
+    checking._latest.clear()
+    checking._hints_given.clear()
+
+
+@pytest.mark.parametrize("body", ["...", "pass", '"""Doc."""', "raise NotImplementedError"])
+def test_not_attempted(body):
+    assert check_code(f"def standardize(x):\n    {body}").status == "not attempted"
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ("print(x.shape)", "printed, at the start:\n  (6, 2)"),
+        ("x -= x.mean(axis=0); return x / x.std(axis=0)", "changes its input `x`"),
+        ("return x - ...", "`...` is still in your code"),
+        ("return {'z': x}", "wrong type"),
+        ("return (row for row in x)", "wrong type"),
+        ("return [[1], [2, 3]]", "wrong type"),
+        ("z = []; z += [z, z, z]; return z", "wrong type"),
+        ("return 'z'", "numbers, not text"),
+        ("return x[0]", "wrong shape"),
+        ("return x * np.nan", "nan or inf"),
+        ("return x * 0 + 7", "Your [0, 0] is 7, expected -1.46385"),
+        ("return (x - x.mean(0)) / x.std(0) * 1.00002", "is -1.46388, expected -1.46385"),
+        ("return (x - x.mean(0)) / x.std(0, ddof=1)", "every value is 0.91 times"),
+        ("return standardize(x)", "RecursionError"),
+        ("raise SystemExit", "SystemExit"),
+        ("return x / x.sdt(axis=0)", "line 2, in standardize: return x / x.sdt(axis=0)"),
+        ("return np.ln(x)", "np.log"),
+        ("return np.inv(x)", "np.linalg.inv"),
+        ("return np.zeros(len(x), 2)", "np.zeros((n, k))"),
+        ("return UnitSpace.fit(x)", "from helpers import UnitSpace"),
+    ],
+)
+def test_every_kind_of_failure_is_explained(body, says):
+    result = check_code(f"def standardize(x):\n    {body}")
+    assert result.status == "failed"
+    assert says in result.message
+
+
+D2 = """def mahalanobis_d2(normal, rows):
+    k = normal.shape[1]
+    zn = (normal - normal.mean(axis=0)) / normal.std(axis=0)
+    z = (rows - normal.mean(axis=0)) / normal.std(axis=0)
+    R = {}
+    return (z @ np.linalg.inv(R) * z).sum(axis=1) / k
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "says", "never"),
+    [
+        (D2.format("zn.T @ zn / k"), "Look at line 5", "number of rows"),
+        (D2.format("np.cov(zn.T)"), "Look at line 5", "standard deviation"),
+        ("def share_inside(distance):\n return 1 - np.exp(-distance*2 / 2)", "e**2", "as if"),
+        ("def limit_for(one_in):\n return np.sqrt(-one_in)", "nan", "not p"),
+        ("def correlations_with(x, quality):\n return np.corrcoef(x, quality)", "line 2", "append"),
+        ("def verdicts(d2, limit):\n if d2 > limit: return 'a'", "one True or False", "&"),
+        (
+            "def verdicts(d2, limit):\n r = []\n for v in d2: r = r.append(v)",
+            "gives None",
+            "cannot append",
+        ),
+    ],
+)
+def test_it_names_no_mistake_that_was_not_made(code, says, never):
+    message = check_code(code).message
+    assert says in message and never not in message
+
+
+def test_a_guess_is_called_a_guess():
+    assert "yours may be another" in check_code(D2.format("np.cov(zn.T)"), False).message
+
+
+@pytest.mark.parametrize("keep_source", [True, False])
+def test_an_unknown_mistake_shows_the_input_the_result_and_each_step(keep_source):
+    code = "def rms(x):\n    big = x[x > 0]\n    top = big.max()\n    return top"
+    message = check_code(code, keep_source).message
+    for part in ("np.array([2, -1, 0, 3, -4])", "Expected: 2.44949", "big, shape (2,): [2, 3]"):
+        assert part in message
+    assert "top: 3" in message and 'hint("rms")' in message
+
+
+def test_a_slip_in_a_helper_is_found_and_the_learners_code_stays_as_it_was():
+    code = "def square(v):\n    return v * 2\ndef rms(x):\n    return square(x).mean() ** 0.5"
+    names = run_cell(code, {})
+    assert "line 2, in square" in check(names["rms"]).message
+    assert names["square"](5) == 10
+
+
+def test_the_search_for_a_slip_makes_no_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    check_code(
+        "def save_log(path, values, seconds):\n    header = 'time,value'\n"
+        "    with open(path, 'w') as file:\n        file.write(header)"
+    )
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("earlier", "says"),
+    [
+        ("", "`load_log`, which does not exist yet"),
+        ("def load_log(path):\n    ...", "`load_log`, which you have not written yet"),
+        (
+            "def load_log(path):\n    return np.loadtxt(path, delimiter=',', skiprows=3)",
+            "`load_log`, which does not pass its own check",
+        ),
+    ],
+)
+def test_an_earlier_answer_is_named_as_the_cause(earlier, says):
+    result = check_code(earlier + "\n" + solution(2)[1]["column_range"])
+    assert result.status == "failed" and says in result.message
+
+
+def test_an_earlier_answer_is_found_through_another():
+    functions = solution(3)[1]
+    wrong = functions["standardize_like"].replace("normal.std", "rows.std")
+    message = check_code("\n".join([wrong, functions["mahalanobis_d2"], functions["most_unusual"]]))
+    assert "`standardize_like`" in message.message and "this one passes" in message.message
+
+
+def test_a_right_earlier_answer_that_cannot_take_this_input_is_not_called_wrong():
+    loops = """def standardize(x):
+    z = np.zeros(x.shape)
+    for j in range(x.shape[1]):
+        z[:, j] = (x[:, j] - x[:, j].mean()) / x[:, j].std()
+    return z
+"""
+    message = check_code(loops + solution(3)[1]["correlations_with"]).message
+    assert "line 3, in standardize" in message and "passes its own check" in message
+
+
+def test_misuse_is_explained(capsys):
+    names = run_cell("def standardise(x): return x", {})
+    assert "Did you mean standardize?" in check(names["standardise"]).message
+    assert "no quotes or brackets" in check("standardize").message
+    assert "def standardize(x):" in check_code("def standardize(a, b): return a").message
+    hint("standardise")
+    assert "Did you mean standardize?" in capsys.readouterr().out
+    hint("standardize", 4)
+    assert "three hints" in capsys.readouterr().out
+
+
+def hints_shown(capsys):
+    shown = capsys.readouterr().out
+    return [text in shown for text in by_name()["rms"].hints]
+
+
+def test_trying_an_answer_uses_up_no_hint(capsys):
+    for body in ("...", "return 1", "return 2", "return 2"):
+        check_code(f"def rms(x):\n    {body}", keep_source=False)
+        hint("rms")
+        assert hints_shown(capsys) == [True, False, False]
+    hint("rms", 2)
+    assert hints_shown(capsys) == [True, True, False]
+
+
+def test_asking_again_adds_a_hint_and_keeps_the_others(capsys):
+    for count in (1, 2, 3, 3):
+        hint("rms")
+        assert hints_shown(capsys) == [number < count for number in range(3)]
+
+
+def test_tally_counts_the_latest_check_of_each_exercise():
+    assert tally(1).status == "not attempted"
+    for code in solution(1)[1].values():
+        check_code(code)
+    assert tally(1).status == "passed"
+    check_code("def rms(x): return 0")
+    assert tally(1).status == "failed"
+    assert "6 of 7 passed" in tally(1).message
