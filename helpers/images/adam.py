@@ -18,16 +18,18 @@ class Adam:
     def step(self, gradient: np.ndarray, learning_rate: float) -> None:
         """weights -= learning_rate * mean gradient / root of the mean squared gradient."""
         self.steps += 1
+        if self.steps % 100 == 0:
+            self.total[abs(self.total) < 1e-25] = 0  # some processors crawl on numbers below 1e-38
         self.total *= KEEP_MEAN
         self.total += gradient
         self.total_of_squares *= KEEP_SQUARE
         self.total_of_squares += gradient**2
-        if self.steps % 100 == 0:
-            self.total[abs(self.total) < 1e-25] = 0  # some processors crawl on numbers below 1e-38
 
-        mean = self.total / _count(KEEP_MEAN, self.steps)
-        mean_square = self.total_of_squares / _count(KEEP_SQUARE, self.steps)
-        self.weights -= learning_rate * mean / (np.sqrt(mean_square) + TINY)
+        # A mean is a total / its count. The counts are plain numbers, so they join the step size.
+        count = _count(KEEP_MEAN, self.steps)
+        root_count = _count(KEEP_SQUARE, self.steps) ** 0.5
+        direction = self.total / (np.sqrt(self.total_of_squares) + TINY * root_count)
+        self.weights -= direction * (learning_rate * root_count / count)
 
 
 def _count(keep: float, steps: int) -> float:
