@@ -24,6 +24,7 @@ class Run:
 
 
 def run(notebook: NotebookNode) -> Run:
+    """A call to `widgets` is not run, but kept with the names that it would have seen."""
     result, screen = Run(), io.StringIO()
     plt.switch_backend("agg")
     with (
@@ -33,7 +34,9 @@ def run(notebook: NotebookNode) -> Run:
         mock.patch.object(plt, "show", partial(plt.close, "all")),
     ):
         for cell in notebook.cells:
-            for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
+            if cell.cell_type != "code":
+                continue
+            for statement in ast.parse(cell.source).body:
                 code = ast.unparse(statement)
                 if code.startswith("widgets."):
                     result.widgets[code] = partial(eval, code, dict(result.names))

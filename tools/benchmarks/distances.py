@@ -1,7 +1,6 @@
 """Scoring rows and sweeping thresholds, against SciPy and scikit-learn."""
 
 from functools import partial
-from statistics import geometric_mean
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -12,8 +11,18 @@ from helpers.mt.thresholds import calibrated_limit, sweep_thresholds
 from helpers.mt.unit_space import UnitSpace
 from tools.benchmarks.timing import compare, duration, header, peak_megabytes, row, seconds
 
+SIZES = [
+    (100, 3),
+    (7000, 33),
+    (10**6, 2),
+    (3 * 10**6, 5),
+    (10**6, 10),
+    (200_000, 50),
+    (50_000, 200),
+]
 
-def scoring(n: int, k: int) -> float:
+
+def scoring(n: int, k: int) -> None:
     rows = np.random.default_rng(0).normal(size=(n, k))
     space, theirs = UnitSpace.fit(rows[:5000]), EmpiricalCovariance().fit(rows[:5000])
     ours, sklearn, scipy = seconds(
@@ -25,17 +34,14 @@ def scoring(n: int, k: int) -> float:
     extra = peak_megabytes(lambda: space.d2(rows)) - n * 8 / 1e6
     ratio = min(sklearn, scipy) / ours
     row(f"{n:,} × {k}", *map(duration, (ours, sklearn, scipy)), f"{ratio:.1f}×", f"{extra:.1f} MB")
-    return ratio
 
 
 def main() -> None:
     header(
         "`d2`", "Ours", "scikit-learn", "SciPy", "Against the faster", "Memory beyond the result"
     )
-    targets = [scoring(*size) for size in [(10**6, 2), (10**6, 10), (200_000, 50), (50_000, 200)]]
-    row("geometric mean of these", "", "", "", f"{geometric_mean(targets):.1f}×", "")
-    for size in [(100, 3), (7000, 33), (3_000_000, 5)]:
-        scoring(*size)
+    for n, k in SIZES:
+        scoring(n, k)
 
     header("Call", "Ours", "Other", "Speed-up")
     rng = np.random.default_rng(0)

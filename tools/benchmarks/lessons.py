@@ -33,9 +33,15 @@ def rebuild(make: Callable[[], LivePicture]) -> None:
 
 
 def mover(widget: LivePicture) -> Callable[[], None]:
+    """Each call moves the widget's last control: a slider by one step, a list by one option."""
     control = list(widget.controls.values())[-1]
-    values = cycle([control.value - control.step, control.value])
-    return lambda: setattr(control, "value", next(values))
+    if hasattr(control, "options"):
+        trait, values = "index", [(control.index + 1) % len(control.options), control.index]
+    else:
+        step = control.step if control.value < control.max else -control.step
+        trait, values = "value", [control.value + step, control.value]
+    turns = cycle(values)
+    return lambda: setattr(control, trait, next(turns))
 
 
 def main() -> None:
