@@ -27,7 +27,7 @@ class Attempt:
     changed_input: int | None = None  # the position of an input that the function changed
     printed: str = ""
     code: CodeType | None = None  # the learner's function in which it ended
-    line: int = 0  # where it raised an error or was stopped
+    line: int = 0  # where it returned, raised an error or was stopped
     variables: dict[str, Any] = field(default_factory=dict)
 
     def gives(self, expected: Any) -> bool:
@@ -94,7 +94,7 @@ def _where_it_ended(guard: Guard, error: BaseException | None) -> tuple[FrameTyp
         return loop
     calls = traceback.walk_tb(error.__traceback__ if error else None)
     own = [(frame, line) for frame, line in calls if frame.f_globals is guard.home]
-    return own[-1] if own else (guard.frame, 0)
+    return own[-1] if own else (guard.frame, guard.frame.f_lineno if guard.frame else 0)
 
 
 def _same(before: np.ndarray, after: np.ndarray) -> bool:

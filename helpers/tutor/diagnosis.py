@@ -2,21 +2,19 @@
 
 import inspect
 import linecache
-import textwrap
 import time
 from functools import partial
-from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from helpers.text import tr
-from helpers.tutor import learner_code
+from helpers.tutor import guard, learner_code, steps
 from helpers.tutor.attempts import Attempt, attempt
 from helpers.tutor.errors import advise
 from helpers.tutor.exercise import Function, Messages, answers_before, by_name
-from helpers.tutor.guard import MEGABYTES, SECONDS, Stopped
+from helpers.tutor.guard import Stopped
 from helpers.tutor.repairs import find_repair
 from helpers.tutor.results import agree, difference, is_huge, show, side_by_side
 
@@ -32,9 +30,10 @@ class Trial:
 
     def run(self, function: Function) -> list[Attempt]:
         """Try each input. But once the function has failed, do not wait for a slow one."""
+        seconds = guard.SECONDS * (3 if learner_code.only_counts(function) else 1)
         attempts, start, failed = [], time.process_time(), False
         for case, right in zip(self.cases, self.expected, strict=True):
-            attempts.append(attempt(function, case))
+            attempts.append(attempt(function, case, seconds))
             failed = failed or not attempts[-1].gives(right)
             stopped = isinstance(attempts[-1].error, Stopped)
             if stopped or (failed and time.process_time() - start > 0.2):
@@ -44,12 +43,12 @@ class Trial:
     def failures(self, attempts: list[Attempt]) -> list[int]:
         return [i for i, yours in enumerate(attempts) if not yours.gives(self.expected[i])]
 
-    def passes(self, function: Function, first: int = 0, seconds: float = SECONDS) -> bool:
+    def passes(self, function: Function, first: int = 0, seconds: float = guard.SECONDS) -> bool:
         """Input number `first` is tried before the others, and within `seconds`."""
         if not attempt(function, self.cases[first], seconds).gives(self.expected[first]):
             return False
         pairs = zip(self.cases, self.expected, strict=True)
-        return all(attempt(function, case, 10 * seconds).gives(right) for case, right in pairs)
+        return all(attempt(function, case, seconds + 0.5).gives(right) for case, right in pairs)
 
 
 def explain(function: Function, trial: Trial, attempts: list[Attempt]) -> list[str]:
@@ -64,13 +63,13 @@ def explain(function: Function, trial: Trial, attempts: list[Attempt]) -> list[s
     repair, facts = "", []
     if isinstance(function, FunctionType) and not is_huge(yours.value):
         facts = _facts_about_the_code(function, yours)
-        passes = partial(trial.passes, first=number, seconds=0.03)
+        passes = partial(trial.passes, first=number, seconds=0.015)
         # An added step can hide a slip elsewhere, so the exercise's own words come first.
         repair = find_repair(function, passes, answers_before(trial.name), may_add=not known)
     lines = [_headline(yours, expected, trial.parameters)]
-    if isinstance(yours.error, Stopped) or not repair:
+    if isinstance(yours.error, Stopped) or (yours.error and not repair):
         lines.append(place(yours))
-    if yours.line and yours.code and yours.code.co_name in answers_before(trial.name):
+    if yours.error and yours.code and yours.code.co_name in answers_before(trial.name):
         words = tr("That earlier answer passes its own check. Here it gets another kind of input.")
         lines.append(words)
     lines += [*facts, _advice(yours, trial.parameters), *known, repair]
@@ -86,19 +85,20 @@ def explain(function: Function, trial: Trial, attempts: list[Attempt]) -> list[s
     else:
         lines += side_by_side(yours.value, expected)
     if not repair:
-        lines += _own_steps(yours, trial.parameters)
+        explained = bool(known) or isinstance(yours.error, Stopped | NameError | AttributeError)
+        lines += _steps(trial, yours, attempts[-1], point=not explained)
     lines.append(printed(yours))
     if not repair:
-        lines.append(tr('Work through this input by hand, or try hint("{name}").', name=trial.name))
+        lines.append(tr('For more help, try hint("{name}").', name=trial.name))
     return lines
 
 
-def place(yours: Attempt) -> str:
-    code = yours.code
-    if code is None or not yours.line:
+def place(yours: Attempt, line: int = 0) -> str:
+    code, line = yours.code, line or yours.line
+    if code is None or not line:
         return ""
-    text = linecache.getline(code.co_filename, yours.line).strip()
-    return tr("Your line {line}, in {name}: {text}", line=yours.line, name=code.co_name, text=text)
+    text = linecache.getline(code.co_filename, line).strip()
+    return tr("Your line {line}, in {name}: {text}", line=line, name=code.co_name, text=text)
 
 
 def printed(yours: Attempt) -> str:
@@ -109,8 +109,11 @@ def printed(yours: Attempt) -> str:
 def _headline(yours: Attempt, expected: Any, parameters: list[str]) -> str:
     if isinstance(yours.error, Stopped):
         if yours.error.guard.out_of_memory:
-            return tr("it took more than {size} MB of memory, so it was stopped.", size=MEGABYTES)
-        return tr("it was still running after {time} seconds, so it was stopped.", time=SECONDS)
+            return tr(
+                "it took more than {size} MB of memory, so it was stopped.", size=guard.MEGABYTES
+            )
+        limit = yours.error.guard.seconds
+        return tr("it was still running after {time} seconds, so it was stopped.", time=limit)
     if yours.error:
         text = str(yours.error).strip().split("\n")[0][:200]
         return tr("it stops with {kind}: {text}", kind=type(yours.error).__name__, text=text)
@@ -129,7 +132,7 @@ def _advice(yours: Attempt, parameters: list[str]) -> str:
         name = parameters[yours.changed_input]
         return tr("Work on a copy: {name}.copy(), or {name}.astype(float).", name=name)
     if yours.value is None:
-        return tr("Python must reach a `return` with a value. `print` only shows a value.")
+        return tr("Python must reach a `return` with a value. Printing is not returning.")
     for name, value in zip(parameters, yours.case, strict=True):
         if np.ndim(value) and agree(yours.value, value):
             return tr("For this input, the result is `{name}` itself, unchanged.", name=name)
@@ -166,12 +169,12 @@ def _earlier_answer(function: Function, trial: Trial, yours: Attempt) -> list[st
     for name in used:
         if learner_code.is_untouched(own[name]):
             headline = tr("it uses `{name}`, which you have not written yet.", name=name)
-        elif not Trial(name).passes(own[name], seconds=SECONDS / 4):
+        elif not Trial(name).passes(own[name], seconds=2):
             headline = tr("it uses your `{name}`, which does not pass its own check.", name=name)
         else:
             continue
         right = {name: by_name()[name].answer for name in used}
-        if trial.passes(learner_code.with_changes(function, right, own), seconds=SECONDS / 4):
+        if trial.passes(learner_code.with_changes(function, right, own), seconds=2):
             verdict = tr("With right earlier answers, this one passes.")
         else:
             verdict = tr("This one may need a change too.")
@@ -214,21 +217,21 @@ def _alike(yours: Attempt, other: Attempt) -> bool:
     return agree(yours.value, other.value)
 
 
-def _own_steps(yours: Attempt, parameters: list[str]) -> list[str]:
-    """The learner's variables as the function left them, without the unchanged inputs."""
-    inputs = dict(zip(parameters, yours.case, strict=True))
-    lines = []
-    for name, value in yours.variables.items():
-        unchanged = name in inputs and (agree(value, inputs[name]) or isinstance(value, Path))
-        if unchanged or callable(value) or isinstance(value, ModuleType) or not name.isidentifier():
-            continue
-        if getattr(value, "ndim", 0):
-            text = tr(
-                "{name}, shape {shape}: {value}", name=name, shape=value.shape, value=show(value)
-            )
-        else:
-            text = f"{name}: {show(value)}"
-        lines.append(textwrap.indent(text, "  "))
-    if not lines:
-        return [tr("Give each step a variable of its own, and the check will show their values.")]
-    return [tr("Your variables at that point:"), *lines]
+def _steps(trial: Trial, yours: Attempt, last: Attempt, point: bool) -> list[str]:
+    """The learner's variables and, if `point`, the lines where they leave the worked solution."""
+    variables, shared = steps.own_variables(yours, trial.parameters), set()
+    lines = [tr("Give each step a variable of its own, and the check will show their values.")]
+    if isinstance(yours.error, Stopped):
+        lines = [tr("Your variables when it was stopped:")] if variables else []
+    elif variables:
+        # A small number can agree by luck, so the last input has a say too.
+        shared = steps.shared_with_solution(trial.name, yours)
+        if last is not yours and not last.error:
+            shared &= steps.shared_with_solution(trial.name, last)
+        lines = [tr("Your variables (✓ if the worked solution has that value too):")]
+    lines += [steps.describe_variable(n, v, n in shared) for n, v in variables.items()]
+    if point and yours.code:
+        making = learner_code.lines_that_make(yours.code, variables.keys() - shared)
+        lines.append(tr("A different route can be right too, but go through these lines by hand:"))
+        lines += [place(yours, line) for line in sorted({*making[:4], yours.line})]
+    return lines

@@ -187,7 +187,7 @@ def numbers(text: Text) -> Iterator[Edit]:
         if isinstance(node, ast.Constant) and isinstance(node.value, bool):
             yield text.replace(node, str(not node.value))
         elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-            for new in (node.value - 1, node.value + 1, -node.value, *text.variables):
+            for new in (node.value - 1, node.value + 1, -node.value, "np.inf", *text.variables):
                 yield text.replace(node, str(new))
 
 
@@ -197,6 +197,9 @@ def variables(text: Text) -> Iterator[Edit]:
     for node in text.nodes:
         if isinstance(node, ast.Name) and _is_read(node) and node.id not in tools:
             yield from (text.replace(node, new) for new in text.variables + sizes if new != node.id)
+
+
+def order(text: Text) -> Iterator[Edit]:
     for node in text.nodes:
         items = getattr(node, "elts", None) or getattr(node, "args", None)
         if isinstance(items, list) and len(items) == 2:

@@ -41,7 +41,7 @@ class Guard:
         self.seconds = seconds or SECONDS
         self.home = home  # the global names of the learner's code
         self.thread = threading.get_ident()
-        self.deadline = time.monotonic() + self.seconds
+        self.started = time.monotonic(), time.process_time()
         self.memory_at_start = 0
         self.out_of_memory = False
         self.stop_at = 0.0
@@ -93,11 +93,15 @@ class Guard:
         now, memory = time.monotonic(), psutil.Process().memory_info().rss
         self.memory_at_start = self.memory_at_start or memory
         if any("importlib._bootstrap" in f.f_code.co_filename for f in self.frames()):
-            self.deadline = now + SECONDS  # a first import can be slow, and is not a loop
+            self.started = now, time.process_time()  # a first import is slow, but no loop
             return
         self.out_of_memory = memory - self.memory_at_start > MEGABYTES * 1e6
-        if self.out_of_memory or now > self.deadline:
-            self.stop_at = self.stop_at or now + 0.02  # time to see which lines repeat
+        waited, worked = now - self.started[0], time.process_time() - self.started[1]
+        # On a busy computer the function gets its turn less often, so it may take longer.
+        too_slow = min(waited, worked) > self.seconds or waited > 1.5 * self.seconds + 0.2
+        if self.out_of_memory or too_slow:
+            last_look = min(0.02, self.seconds / 5)  # time to see which lines repeat
+            self.stop_at = self.stop_at or now + last_look
             self.trace_lines()
 
     def loop(self) -> tuple[FrameType, int] | None:

@@ -76,6 +76,31 @@ def loops_that_never_repeat(function: FunctionType) -> list[int]:
     ]
 
 
+def only_counts(function: Function) -> bool:
+    """Does it loop over a `range`, and have no `while`? Then it ends, however slow it is."""
+    if not isinstance(function, FunctionType):
+        return False
+    own = [list(dis.get_instructions(f)) for f in own_functions(function).values()]
+    for body in own:
+        for_loops = {step.offset for step in body if step.opname == "FOR_ITER"}
+        targets = [step.argval for step in body if "BACKWARD" in step.opname]
+        if any(not for_loops & {target, target + 2} for target in targets):
+            return False
+    return any(step.argval == "range" for body in own for step in body)
+
+
+def lines_that_make(code: CodeType, names: set[str]) -> list[int]:
+    """The lines that give these variables a value, or fill them with `[...] =` or `.append`."""
+    body = list(dis.get_instructions(code))
+    filling = {line_of(s) for s in body if s.opname == "STORE_SUBSCR" or s.argval == "append"}
+    lines = set()
+    for step in body:
+        stores = step.opname.startswith("STORE") or line_of(step) in filling
+        if stores and names & set(step.argrepr.split(", ")):
+            lines.add(line_of(step))
+    return sorted(lines)
+
+
 def source(function: FunctionType) -> str:
     """The text of the function, or "" if Python did not keep it or it cannot stand alone."""
     try:

@@ -28,6 +28,7 @@ def _kinds() -> dict[Callable[[edits.Text], Iterator[edits.Edit]], str]:
         edits.operators: tr("Look at the operator, and at what is on each side of it."),
         edits.tools: tr("Look at which function is called."),
         edits.numbers: tr("Look at the number."),
+        edits.order: tr("Look at the order."),
         edits.variables: tr("Look at which value is used where."),
         edits.additions: tr("It may need one more step."),
     }

@@ -60,6 +60,10 @@ def _as_array(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "fiubU" else None
 
 
+def is_data(value: Any) -> bool:
+    return _as_array(value) is not None
+
+
 def _has_parts(value: Any, count: int) -> bool:
     return (isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0) and len(
         value
@@ -90,7 +94,7 @@ def difference(yours: Any, expected: Any) -> str:
             return tr("no file was written at the `path` that your function is given.")
         return tr("the file's content is different.")
     if yours is None:
-        return tr("it returns nothing.")
+        return tr("it returns nothing, which Python calls None.")
     if callable(yours):
         return tr("it returns a function. Add brackets to call it: x.mean(), not x.mean.")
     if isinstance(expected, tuple):

@@ -100,6 +100,9 @@ EXERCISES = {
             ),
         },
         suspects={
+            "Turning the test round. Return the first n with exact <= factor * chi2.": (
+                lambda k, rate, factor: k + 1 if _rows_needed(k, rate, factor, k) > k + 1 else None
+            ),
             "Giving .ppf the rate. It wants the share below the limit: 1 − rate.": (
                 lambda k, rate, factor: _rows_needed(k, 1 - rate, factor, k)
             ),

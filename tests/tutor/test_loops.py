@@ -68,6 +68,12 @@ def test_the_limit_is_for_each_input_so_a_slow_answer_passes(monkeypatch):
     assert check_code(code).status == "passed"
 
 
+def test_a_loop_that_is_sure_to_end_gets_more_time(monkeypatch):
+    monkeypatch.setattr(guard, "SECONDS", 0.2)
+    code = "import time\ndef to_kelvin(celsius):\n    for _ in range(6 * (celsius == 0)):\n"
+    assert check_code(code + "        time.sleep(0.1)\n    return celsius + 273.15")
+
+
 def test_an_interrupted_check_counts_as_failed():
     check_code(RIGHT)
     threading.Timer(0.5, _thread.interrupt_main).start()

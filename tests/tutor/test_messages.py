@@ -94,6 +94,17 @@ def test_an_unknown_mistake_shows_the_input_the_result_and_each_step(keep_source
     assert "top: 3" in message and 'hint("rms")' in message
 
 
+@pytest.mark.parametrize("keep_source", [True, False])
+def test_it_points_to_the_step_that_leaves_the_worked_solution(keep_source):
+    code = """def noise_behind(latent, mean, log_variance):
+    away = latent - mean
+    spread = np.sqrt(abs(log_variance)) + 3
+    return away / spread"""
+    message = check_code(code, keep_source).message
+    assert "✓ away" in message and "✓ spread" not in message
+    assert "line 3," in message and "line 2," not in message
+
+
 def test_a_slip_in_a_helper_is_found_and_the_learners_code_stays_as_it_was():
     code = "def square(v):\n    return v * 2\ndef rms(x):\n    return square(x).mean() ** 0.5"
     names = run_cell(code, {})

@@ -17,6 +17,7 @@ KINDS = (
     edits.operators,
     edits.tools,
     edits.numbers,
+    edits.order,
     edits.variables,
     edits.removals,
 )
@@ -49,7 +50,7 @@ def test_only_equivalent_mutants_pass(name):
         passing = {
             changed_line(source, mutant)
             for mutant in mutants(source)
-            if trial.passes(run_cell(mutant, dict(names), False)[name], seconds=0.02)
+            if trial.passes(run_cell(mutant, dict(names), False)[name], seconds=0.01)
         }
     equivalent = answer_file(LESSON_OF[name]).get("equivalent", {}).get(name, [])
     unexplained = sorted(passing - set(equivalent))
