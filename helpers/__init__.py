@@ -25,7 +25,7 @@ _HOMES = {
     "read_recording": "files.recordings",
     "example_photos": "files.photos",
     "Baseline": "monitor.baseline",
-    "find_anomalies": "monitor.anomalies",
+    "find_anomalies": "monitor.baseline",
     "waveform_features": "monitor.waveforms",
     "PhotoDetector": "monitor.photos",
     "use_style": "draw.style",

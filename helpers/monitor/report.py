@@ -1,84 +1,195 @@
-"""The result of `find_anomalies`: a table to keep, and a summary to read."""
+"""The verdicts on new rows: a table to keep, and a summary to read."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.draw.markup import html_table
-from helpers.files.tables.cells import kind_of
-from helpers.mt.rows import Floats
-from helpers.mt.unit_space import UnitSpace
-from helpers.text import say
+from helpers.draw.markup import NO_MATHS, html_table
+from helpers.monitor.events import VERDICTS, find_events, verdict_codes
+from helpers.monitor.frames import name_as_text, numbers_in, row_label, row_names
+from helpers.monitor.judging import Findings, Reason, contributions
+from helpers.monitor.machine import Rows
+from helpers.monitor.report_csv import save_csv
+from helpers.monitor.spaces import gap_patterns
+from helpers.monitor.wording import reasons, usual_range, value_as_text
+from helpers.text import quoted, tr
 
-EXCEL_ROWS = 1_048_575
-
-
-def _as_text(value: Any) -> Any:
-    """Excel runs a cell that starts like a formula, unless an apostrophe comes first."""
-    is_formula = isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value)
-    return f"'{value}" if is_formula else value
+SHOWN_EVENTS, SHOWN_COLUMNS = 10, 40
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Report:
-    table: pd.DataFrame  # for each new row: its labels, then d2, verdict and main_cause
-    limit: float
-    notes: list[str]
-    space: UnitSpace
-    values: Floats  # the new rows, in the columns of `space`
+    baseline: Any  # the Baseline that judged
+    new: pd.DataFrame  # the rows that it judged, with all their columns
+    rows: Rows
+    found: Findings
 
-    def __repr__(self) -> str:
-        return "\n- ".join([self._headline(), *self.notes])
-
-    def _headline(self) -> str:
-        counts = self.table["verdict"].value_counts()
-        return (
-            f"{len(self.table):,} new rows: {counts['anomaly']:,} anomalies, {counts['normal']:,} "
-            f"normal, {counts['not scored']:,} not scored. The limit on D² is {self.limit:.2f}."
-        )
+    @property
+    def limit(self) -> float:
+        """The limit on D². Every state's and view's D² is scaled to share it."""
+        return float(self.baseline.machine.states[0].spaces[0].limit)
 
     @cached_property
-    def _times(self) -> list[pd.Series]:
-        """The columns that tell the time. Date and time of day are often in two."""
-        columns = [column for _, column in self.table.iloc[:, :-3].items()]
-        return [c for c in columns if any(kind_of(str(cell)) == "date" for cell in c.iloc[:20])][:2]
+    def table(self) -> pd.DataFrame:
+        """For each new row: its labels, then d2, verdict, main_cause and reason."""
+        roles = self.baseline.roles
+        results = {
+            "d2": self.found.over_limit * self.limit,
+            "verdict": pd.Categorical.from_codes(verdict_codes(self.found.reason), VERDICTS),
+            "main_cause": pd.Categorical(["", *(role.name for role in roles)])[
+                self.found.cause + 1
+            ],
+            "reason": self._reasons(),
+        }
+        measured = [r.name for r in roles if r.use in ("sensor", "setting") and not r.has_words]
+        labels = self.new.drop(columns=measured, errors="ignore")
+        return labels.rename(columns={name: f"{name} (input)" for name in results}).assign(
+            **results
+        )
+
+    def _reasons(self) -> pd.Categorical:
+        """Each row's reason. A row that was scored despite gaps says which."""
+        texts, codes = list(reasons().values()), self.found.reason.astype(np.int32)
+        used = [role for role in self.baseline.roles if role.in_distance]
+        gaps = np.isnan(self.rows.values) & (self.found.state >= 0)[:, None]
+        for missing, rows in gap_patterns(gaps):
+            without = tr("Scored without {names}.", names=quoted([used[j].name for j in missing]))
+            for reason in np.unique(self.found.reason[rows]):
+                codes[rows[self.found.reason[rows] == reason]] = len(texts)
+                texts.append(f"{texts[reason]} {without}".strip())
+        return pd.Categorical(texts)[codes]
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """Each stretch of "anomaly" or "changed" rows, the worst first."""
+        events, names = find_events(self.found), row_names(self.new)
+        telling = events["telling"].to_numpy(int)
+        values, ranges = np.empty(len(events), object), np.empty(len(events), object)
+        kinds = pd.DataFrame({"cause": self.found.cause, "state": self.found.state}).iloc[telling]
+        for (cause, state), same in kinds.groupby(["cause", "state"]).indices.items():
+            role = self.baseline.roles[cause]
+            cells = self.new[role.name].iloc[telling[same]]
+            values[same] = numbers_in(cells) if role.use == "sensor" else cells
+            ranges[same] = self.usual_range(cause, state)
+        return pd.DataFrame(
+            {
+                "from": names.iloc[events["first"]].array,
+                "to": names.iloc[events["last"]].array,
+                "rows": events["rows"].to_numpy(),
+                "verdict": self.table["verdict"].array[telling],
+                "highest D²": events["highest"].to_numpy() * self.limit,
+                "cause": self.table["main_cause"].array[telling],
+                "value": values,
+                "usual range": ranges,
+                "reason": self.table["reason"].array[telling],
+            }
+        )
+
+    def usual_range(self, column: int, state: int) -> str:
+        """A column's range in one state, or in all of them for a row that is in none."""
+        roles, states = self.baseline.roles, self.baseline.machine.states
+        return usual_range(roles[column], roles, states if state < 0 else [states[state]])
 
     def label(self, position: int) -> str:
         """What to call a row: its time if it has one, and else its number in the table."""
-        parts = [str(column.iloc[position]) for column in self._times]
-        if len(parts) == 2:
-            day = parts[0].removesuffix(" 00:00:00")
-            parts = [parts[0]] if ":" in day else [day, parts[1]]
-        name = " ".join(parts) or str(self.table.index[position])
-        return re.sub(r"( \d?\d:\d\d):00$", r"\1", name)
+        return row_label(self.new, position)
+
+    def causes_of(self, position: int, most: int) -> list[tuple[str, float, str, str]]:
+        """A row's main cause, then its largest contributions: name, share of D², value, range."""
+        roles, found = self.baseline.roles, self.found
+        shares = np.zeros(len(roles))
+        if found.state[position] >= 0:
+            in_distance = [role.in_distance for role in roles]
+            shares[in_distance] = contributions(self.baseline.machine, self.rows, found, position)
+        order = [j for j in np.argsort(-shares) if shares[j] > 0 and j != found.cause[position]]
+        if found.cause[position] >= 0:
+            order.insert(0, found.cause[position])
+        lines = []
+        for j in order[:most]:
+            value = value_as_text(self.new[roles[j].name].iloc[position])
+            lines.append(
+                (roles[j].name, shares[j], value, self.usual_range(j, found.state[position]))
+            )
+        return lines
+
+    @property
+    def notes(self) -> list[str]:
+        notes = list(self.baseline.notes)
+        gaps = np.isnan(self.rows.values) & (self.found.reason != Reason.NO_VALUES)[:, None]
+        if gaps.any():
+            used = np.array([role.name for role in self.baseline.roles if role.in_distance])
+            notes.append(
+                tr(
+                    "New rows that were scored on the sensors that they have: {rows:,}. The gaps "
+                    "are in {names}.",
+                    rows=gaps.any(axis=1).sum(),
+                    names=quoted(used[gaps.any(axis=0)].tolist()),
+                )
+            )
+        return notes
+
+    def headline(self) -> str:
+        counts = self.table["verdict"].value_counts()
+        return tr(
+            "{rows:,} new rows: {anomalies:,} anomalies, {changed:,} changed, {normal:,} normal, "
+            "{unscored:,} not scored. The limit on D² is {limit:.2f}.",
+            rows=len(self.table),
+            anomalies=counts["anomaly"],
+            changed=counts["changed"],
+            normal=counts["normal"],
+            unscored=counts["not scored"],
+            limit=self.limit,
+        )
+
+    def __repr__(self) -> str:
+        return "\n- ".join([self.headline(), *self.notes])
 
     def _repr_html_(self) -> str:
-        """The ten longest streaks of alarms, then the notes."""
-        d2, causes = self.table["d2"].to_numpy(), self.table["main_cause"]
-        alarm = (self.table["verdict"] == "anomaly").to_numpy()
-        starts, stops = np.flatnonzero(np.diff(alarm, prepend=False, append=False)).reshape(-1, 2).T
-        rows = []
-        for i in np.lexsort((-d2[starts], starts - stops))[:10]:
-            a, b = starts[i], stops[i]
-            highest, cause = f"{d2[a:b].max():.1f}", causes.iloc[a:b].mode()[0]
-            rows.append(["", self.label(a), self.label(b - 1), b - a, highest, cause])
-        title = f"The longest streaks of alarms ({len(rows)} of {len(starts):,})"
-        columns = ["from", "to", "rows", "highest D²", "main cause"]
-        runs = html_table(title, columns, rows) if rows else ""
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
-        return f'<p><b>{self._headline()}</b></p>{runs}<ul class="tex2jax_ignore">{notes}</ul>'
+        return (
+            f"<p><b>{escape(self.headline())}</b></p>{self._events_html()}{self._columns_html()}"
+            f'<ul class="{NO_MATHS}">{notes}</ul>'
+        )
+
+    def shown_events(self) -> tuple[list[str], list[list[Any]]]:
+        """Headings and lines of the worst events. Stray alarms never crowd out a change."""
+        changes = self.events[self.events["verdict"] == "changed"].head(3)
+        alarms = self.events[self.events["verdict"] == "anomaly"].head(SHOWN_EVENTS - len(changes))
+        lines = []
+        for event in pd.concat([alarms, changes]).itertuples(index=False):
+            start, end, rows, verdict, highest, cause, value, usual, reason = event
+            d2 = "" if np.isnan(highest) else value_as_text(round(highest, 1))
+            times = [name_as_text(start), name_as_text(end)]
+            lines.append([*times, rows, verdict, d2, cause, value_as_text(value), usual, reason])
+        headings = [tr("from"), tr("to"), tr("rows"), tr("verdict"), tr("highest D²")]
+        return [*headings, tr("cause"), tr("value"), tr("usual range"), tr("reason")], lines
+
+    def _events_html(self) -> str:
+        headings, lines = self.shown_events()
+        if not lines:
+            return ""
+        title = tr(
+            "Events, the worst first ({shown} of {all:,})", shown=len(lines), all=len(self.events)
+        )
+        return html_table(title, headings, [["", *line] for line in lines])
+
+    def _columns_html(self) -> str:
+        columns = self.baseline.columns
+        title = tr("How each column is used")
+        if len(columns) > SHOWN_COLUMNS:
+            title = tr("How the first columns are used. report.baseline.columns lists them all.")
+        lines = columns.head(SHOWN_COLUMNS).to_numpy().tolist()
+        return html_table(title, [tr("use"), tr("why"), tr("usual range")], lines)
 
     def _repr_png_(self) -> bytes:
-        from helpers.monitor.report_chart import report_chart
+        from helpers.draw.report_chart import report_chart  # matplotlib is slow to import
 
-        return report_chart(self)
+        return report_chart(self.table, self.limit, self.label)
 
     def _ipython_display_(self) -> None:
         from IPython.display import Image, display
@@ -87,47 +198,5 @@ class Report:
         display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
 
     def save(self, path: str | Path) -> Path:
-        """Write the table as a CSV file for Excel, and return where it went.
-
-        No file is ever replaced. If an earlier, different report has this name, the new one gets
-        a number after its name.
-        """
-        path = Path(path).expanduser()
-        if path.suffix.lower() != ".csv":
-            raise ValueError(f"The report is a CSV file. End the name {path.name!r} with .csv.")
-        table = self.table.rename_axis([name or "row" for name in self.table.index.names])
-        table = table.round({"d2": 4}).reset_index(allow_duplicates=True)
-        for j, (_, column) in enumerate(table.items()):
-            if column.dtype.kind == "O":
-                table.isetitem(j, column.map(_as_text))
-        header = [_as_text(str(name)) for name in table.columns]
-        text = table.to_csv(index=False, header=header, lineterminator="\r\n", float_format="%.15g")
-        content = text.encode("utf-8-sig")  # without this mark, Excel garbles Japanese
-
-        try:
-            target = _free_name(path, content)
-            if not target.exists():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("xb") as file:
-                    file.write(content)
-        except OSError as error:
-            raise ValueError(
-                f"Cannot save {path.name}: {error.strerror}. Choose another name or folder."
-            ) from None
-        say(f"Saved {target.as_posix()}" + " (an earlier report keeps its name)" * (target != path))
-        if len(table) > EXCEL_ROWS:
-            say(f"Excel shows only the first {EXCEL_ROWS:,} of these {len(table):,} rows.")
-        return target
-
-
-def _free_name(path: Path, content: bytes) -> Path:
-    """The first numbered name that is unused, or that holds this very report already."""
-    if path.exists():
-        with path.open("rb") as file:
-            if b"d2,verdict,main_cause" not in file.readline(2**20):
-                raise ValueError(
-                    f"{path.name} exists and is not a report, so it may be your data. "
-                    "It was not overwritten. Choose another name."
-                )
-    names = (path.with_stem(f"{path.stem} ({n})") if n > 1 else path for n in count(1))
-    return next(name for name in names if not name.exists() or name.read_bytes() == content)
+        """Write the table as a .csv file, and return where it went. No file is ever replaced."""
+        return save_csv(self.table, Path(path).expanduser())

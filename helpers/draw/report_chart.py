@@ -1,0 +1,48 @@
+"""The chart of a report: D² over time, and how often each column is the cause."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from helpers.draw.plots import control_chart, outline
+from helpers.draw.style import GREY, LEGEND_BESIDE, RED, STYLE
+from helpers.text import tr
+
+
+def verdict_chart(ax: Axes, table: Any, limit: float, label: Callable[[int], str]) -> None:
+    """`table` has the columns d2 and verdict. `label` names the row at a position."""
+    alarm = (table["verdict"] == "anomaly").to_numpy()
+    d2 = table["d2"].to_numpy()
+    control_chart(np.where(alarm & np.isnan(d2), limit, d2), limit, ax, alarm=alarm, xlabel="")
+    x, changed = outline((table["verdict"] == "changed").to_numpy(float))
+    if changed.any():
+        band: dict[str, Any] = {"color": "#F0C060", "alpha": 0.4, "linewidth": 0, "step": "mid"}
+        ax.fill_between(x, changed, transform=ax.get_xaxis_transform(), label=tr("changed"), **band)
+    ticks = np.unique(np.linspace(0, len(table) - 1, 4).astype(int))
+    names = [label(i)[:25] for i in ticks]
+    ax.set_xticks(ticks, [name.replace(" ", "\n") if ":" in name else name for name in names])
+    ax.legend(**LEGEND_BESIDE)
+
+
+def report_chart(table: Any, limit: float, label: Callable[[int], str]) -> bytes:
+    """A PNG. Column names are drawn as they are, also with $ or _ in them."""
+    causes = table["main_cause"][table["verdict"] == "anomaly"].value_counts()
+    causes = causes[causes > 0].iloc[:6]
+    with mpl.rc_context(STYLE | {"text.parse_math": False}):
+        figure = Figure((8, 4.6))
+        top, bottom = figure.subplots(2, height_ratios=[2, 1])
+        verdict_chart(top, table, limit, label)
+
+        bars = bottom.barh(range(len(causes)), causes, color=RED)
+        bottom.bar_label(bars, [f"{count:,}" for count in causes], padding=3, color=GREY)
+        bottom.set_yticks(range(len(causes)), [str(name)[:28] for name in causes.index])
+        bottom.set_xlabel(tr("alarms with this main cause") if len(causes) else tr("no alarms"))
+        bottom.set(xticks=[], ylim=(max(len(causes), 3) - 0.4, -0.6))
+        file = io.BytesIO()
+        figure.savefig(file, format="png")
+    return file.getvalue()

@@ -1,0 +1,187 @@
+"""`Baseline`: learn a machine once from its normal rows, keep it, and judge any later file.
+
+columns.py decides what each column is. splitting.py finds the operating states, and state.py fits
+the unit spaces of each, with room to wander from wander.py. judging.py gives the verdicts.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.stored import load_json, save_json
+from helpers.monitor import storing
+from helpers.monitor.columns import Column, decide, without_error_codes
+from helpers.monitor.frames import as_frame, find_columns, pauses, words_in
+from helpers.monitor.judging import Findings, Reason, judge
+from helpers.monitor.machine import FEWEST_ROWS, Machine, Rows, learn
+from helpers.monitor.report import Report
+from helpers.monitor.wording import columns_table, fit_notes
+from helpers.mt.thresholds import require_rate
+from helpers.text import quoted, tr
+
+MOST_SENSORS = 2000
+
+
+@dataclass(eq=False, repr=False)
+class Baseline:
+    """What is normal for one machine. Make one with `Baseline.fit` or `Baseline.load`."""
+
+    roles: list[Column]
+    machine: Machine
+    false_alarm_rate: float
+    longest_pause: float | None  # in seconds; after a longer one, the logger had been off
+    origin: dict[str, Any]  # the normal rows: their "sources", "rows", "from" and "to"
+
+    @classmethod
+    def fit(
+        cls,
+        normal: Any,
+        false_alarm_rate: float = 0.01,
+        by: str | None = None,
+        sensors: Any = None,
+        ignore: Any = None,
+    ) -> "Baseline":
+        """Learn from a table of normal rows in time order.
+
+        `by` names a column of products or modes; each gets its own unit space. `sensors` names
+        the only columns to watch, and `ignore` those to leave out.
+        """
+        require_rate(false_alarm_rate)
+        frame = as_frame(normal)
+        roles = _decide_roles(frame, by, sensors, ignore)
+        seconds = pauses(frame)
+        seconds = seconds[seconds > 0]
+        longest_pause = float(10 * np.median(seconds)) if len(seconds) else None
+
+        rows = _rows(frame, roles, longest_pause)
+        for column in rows.values.T:
+            column[:] = without_error_codes(column)
+        machine = learn(rows, false_alarm_rate)
+        if not machine.states:
+            raise ValueError(
+                tr(
+                    "No product has {fewest} normal rows with values. Give more rows, or choose "
+                    "another column as the product (`by`).",
+                    fewest=FEWEST_ROWS,
+                )
+            )
+        return cls(roles, machine, float(false_alarm_rate), longest_pause, storing.origin(frame))
+
+    def score(self, new: Any) -> Report:
+        """Judge each new row, by the baseline and the rows before it."""
+        frame = as_frame(new, [role.name for role in self.roles])
+        if len(frame) == 0:
+            raise ValueError(tr("There are no new rows. Check which rows you selected."))
+        needed = [role.name for role in self.roles if role.in_distance or role.use == "product"]
+        if missing := [name for name in needed if name not in frame]:
+            raise ValueError(
+                tr(
+                    "The new rows lack {missing}. They have {names}. Rename the columns to match, "
+                    "or leave these out of the normal rows too.",
+                    missing=quoted(missing),
+                    names=quoted(list(frame)),
+                )
+            )
+        rows = _rows(frame, self.roles, self.longest_pause)
+        found = judge(self.machine, rows)
+        # So far a cause counts only the columns in D². From here on it counts all columns.
+        in_distance = np.flatnonzero([role.in_distance for role in self.roles])
+        found.cause[found.cause >= 0] = in_distance[found.cause[found.cause >= 0]]
+        for j, role in enumerate(self.roles):
+            if role.name in frame:
+                self._apply_rules(j, frame[role.name], rows, found)
+        return Report(self, frame, rows, found)
+
+    def _apply_rules(self, j: int, cells: pd.Series, rows: Rows, found: Findings) -> None:
+        """Products, settings and counters are watched apart from D²."""
+        role = self.roles[j]
+        if role.use == "product":
+            known = {state.product for state in self.machine.states}
+            for product in rows.products.keys() - known:
+                found.note(rows.products[product], Reason.NEW_PRODUCT, j)
+        elif role.use == "setting":
+            moved = np.flatnonzero(role.read(cells)[1])
+            found.note(moved, Reason.NEW_SETTING, j)
+            found.note(moved[:1], Reason.SETTING_MOVED, j)
+        elif role.counter:
+            odd = role.counter.odd_steps(role.read(cells)[0]) & ~rows.after_pause
+            found.note(np.flatnonzero(odd), Reason.ODD_STEP, j)
+
+    @cached_property
+    def columns(self) -> pd.DataFrame:
+        """Each column: how it is used, why, and its usual range."""
+        return columns_table(self.roles, self.machine)
+
+    @property
+    def notes(self) -> list[str]:
+        """The few things to know that are not about one column."""
+        return fit_notes(self.machine, self.origin["rows"], self.false_alarm_rate)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.notes)
+
+    def save(self, path: str | Path) -> Path:
+        """Write a .json file, and return where it went. No file is ever replaced."""
+        return save_json(path, storing.KIND, storing.VERSION, storing.as_plain(self))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Baseline":
+        return cls(**storing.from_plain(load_json(path, storing.KIND, storing.VERSION)))
+
+
+def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01, **choices: Any) -> Report:
+    """Fit a `Baseline` and score in one call. `choices` are `by`, `sensors` and `ignore`."""
+    return Baseline.fit(normal, false_alarm_rate, **choices).score(new)
+
+
+def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> list[Column]:
+    if len(frame) < FEWEST_ROWS:
+        raise ValueError(
+            tr(
+                "There are {rows} normal rows. A baseline needs at least {fewest}, and works "
+                "better with hundreds. Check which rows you selected.",
+                rows=len(frame),
+                fewest=FEWEST_ROWS,
+            )
+        )
+    product, chosen, ignored = (find_columns(names, frame) for names in (by, sensors, ignore))
+    if len(product) > 1:
+        raise ValueError(tr("`by` takes one column. Join yours into one, or choose one of them."))
+    if len(chosen or frame.columns.difference(ignored)) > MOST_SENSORS:
+        raise ValueError(
+            tr("A baseline takes at most {most:,} columns. Choose fewer.", most=MOST_SENSORS)
+        )
+    roles = []
+    for name, cells in frame.items():
+        if name in product:
+            roles.append(Column(name, "product"))
+        elif name in ignored or (chosen and name not in chosen and cells.dtype.kind != "M"):
+            roles.append(Column(name, "ignored"))
+        else:
+            roles.append(decide(name, cells, is_sensor=name in chosen))
+    if not any(role.in_distance for role in roles):
+        raise ValueError(
+            tr(
+                "The normal rows have no column of measurements: each of {names} is text, a "
+                "counter, constant or left out. Use rows in which the sensors vary.",
+                names=quoted(list(frame)),
+            )
+        )
+    return roles
+
+
+def _rows(frame: pd.DataFrame, roles: list[Column], longest_pause: float | None) -> Rows:
+    used = [role for role in roles if role.in_distance]
+    values = np.empty((len(frame), len(used)), order="F")
+    for j, role in enumerate(used):
+        values[:, j] = role.read(frame[role.name])[0]
+    products: dict[str | None, np.ndarray] = {None: np.arange(len(frame))}
+    for role in roles:
+        if role.use == "product":
+            words = pd.Series(words_in(frame[role.name]))
+            products = words.groupby(words, observed=True).indices
+    return Rows(values, products, abs(pauses(frame)) > (longest_pause or np.inf))

@@ -1,0 +1,47 @@
+"""Neighbouring rows with the same verdict, gathered into events."""
+
+import numpy as np
+import pandas as pd
+
+from helpers.monitor.judging import Findings, Reason
+
+VERDICTS = ["normal", "anomaly", "not scored", "changed"]
+
+
+def verdict_codes(reason: np.ndarray) -> np.ndarray:
+    """Each row's position in VERDICTS."""
+    conditions = [reason >= Reason.SETTING_MOVED, reason >= Reason.NEW_PRODUCT, reason > 0]
+    return np.select(conditions, [1, 3, 2]).astype(np.int8)
+
+
+def find_events(found: Findings) -> pd.DataFrame:
+    """One line per event, the worst first, as row positions: `first`, `last` and `telling`.
+
+    The telling row is the highest of those that have the event's commonest cause.
+    """
+    verdict = verdict_codes(found.reason)
+    is_alarm = verdict == 1
+    # An alarm by a rule has no D² to show for it, so it ranks as twice the limit.
+    by_rule = is_alarm & (found.reason < Reason.ROW)
+    rows = pd.DataFrame(
+        {
+            "event": np.cumsum(np.diff(verdict, prepend=-1) != 0),
+            "row": np.arange(len(verdict)),
+            "cause": found.cause,
+            "over_limit": found.over_limit,
+            "badness": np.where(by_rule, 2, np.nan_to_num(found.over_limit)),
+        }
+    )[is_alarm | (verdict == 3)]
+    events = rows.groupby("event").agg(
+        first=("row", "min"),
+        last=("row", "max"),
+        highest=("over_limit", "max"),
+        badness=("badness", "max"),
+    )
+    rows["support"] = rows.groupby(["event", "cause"])["badness"].transform("sum")
+    leading = rows[rows["support"] == rows.groupby("event")["support"].transform("max")]
+    events["telling"] = leading.groupby("event")["badness"].idxmax()
+    events["is_alarm"] = is_alarm[events["first"]]
+    events["rows"] = events["last"] - events["first"] + 1
+    events.loc[~events["is_alarm"], "badness"] = 0  # of the changes, the longest comes first
+    return events.sort_values(["badness", "rows"], ascending=False, kind="stable")

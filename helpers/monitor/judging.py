@@ -1,0 +1,138 @@
+"""Judge new rows against a machine's states. No verdict depends on a later row."""
+
+from collections.abc import Iterator
+from enum import IntEnum, auto
+
+import numpy as np
+
+from helpers.monitor.machine import Machine, Rows, standstill
+from helpers.monitor.state import AVERAGED, State
+from helpers.mt.rows import Floats
+
+
+class Reason(IntEnum):
+    """Why a row has its verdict. Of several, the one furthest down counts."""
+
+    NORMAL = 0
+    NO_VALUES = auto()
+    # "changed"
+    NEW_PRODUCT = auto()
+    NEW_SETTING = auto()
+    NEW_RANGE = auto()
+    CHANGING_OVER = auto()
+    # "anomaly", by a rule
+    SETTING_MOVED = auto()
+    ODD_STEP = auto()
+    FROZEN = auto()
+    FAR_OUTSIDE = auto()
+    # "anomaly", by D² in a state's first, second or third space
+    ROW = auto()
+    JUMP = auto()
+    AVERAGE = auto()
+
+
+class Findings:
+    """For each row: its state, its D² / limit, its reason, and the column that is the cause."""
+
+    def __init__(self, n: int) -> None:
+        self.state = np.full(n, -1, np.int16)
+        self.over_limit = np.full(n, np.nan)
+        self.reason = np.zeros(n, np.int8)
+        self.cause = np.full(n, -1, np.int16)
+
+    def note(self, rows: np.ndarray, reason: Reason, cause: np.ndarray | int) -> None:
+        """Give these row numbers a reason, unless they have one that counts more."""
+        counts = self.reason[rows] < reason
+        self.reason[rows[counts]] = reason
+        self.cause[rows[counts]] = np.broadcast_to(cause, rows.shape)[counts]
+
+
+def _blocks(rows: int, columns: int) -> Iterator[slice]:
+    """A long table is judged in blocks, which is quicker and needs little memory."""
+    size = max(50_000 // columns, 1000)
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+def _take(table: Floats, numbers: np.ndarray) -> Floats:
+    return table.T.take(numbers, axis=1).T  # keeps each column together in memory
+
+
+def judge(machine: Machine, new: Rows) -> Findings:
+    found = Findings(len(new.values))
+    has_values = new.has_values()
+    for product, numbers in new.products.items():
+        _choose_states(machine, product, new.values, numbers[has_values[numbers]], found)
+    found.note(np.flatnonzero(found.state < 0), Reason.NO_VALUES, -1)
+    for s, state in enumerate(machine.states):
+        _judge_in_state(state, new, np.flatnonzero(found.state == s), found)
+    for j, column in enumerate(new.values.T):
+        if np.any(column[1:] == column[:-1]):
+            allowed = machine.frozen_after[found.state, j]
+            is_frozen = (standstill(column) >= allowed) & (allowed > 0) & (found.state >= 0)
+            found.note(np.flatnonzero(is_frozen), Reason.FROZEN, j)
+    if machine.changeover:
+        _excuse_changeovers(machine, new.values, found)
+    return found
+
+
+def _choose_states(
+    machine: Machine, product: str | None, values: Floats, numbers: np.ndarray, found: Findings
+) -> None:
+    """Each row goes to the state of its product that it is nearest to."""
+    choices = np.flatnonzero([state.product == product for state in machine.states])
+    if len(choices) == 1:
+        found.state[numbers] = choices[0]
+    elif len(choices) > 1:
+        for block in _blocks(len(numbers), values.shape[1]):
+            table, distances = _take(values, numbers[block]), []
+            for s in choices:
+                state, space = machine.states[s], machine.states[s].spaces[0]
+                distance = space.over_limit(space.fill_gaps(table - state.centre))
+                distances.append(distance + state.outside(table).max(axis=1).clip(0, 1))
+            found.state[numbers[block]] = choices[np.argmin(distances, axis=0)]
+
+
+def _judge_in_state(state: State, new: Rows, numbers: np.ndarray, found: Findings) -> None:
+    restarts = new.restarts(numbers)
+    for block in _blocks(len(numbers), len(state.centre)):
+        history = min(block.start, AVERAGED)
+        with_history = slice(block.start - history, block.stop)
+        table, rows = _take(new.values, numbers[with_history]), numbers[block]
+        views, over_limit = state.views(table, restarts[with_history])
+        table, over_limit = table[history:], over_limit[:, history:]
+
+        found.over_limit[rows] = over_limit.max(axis=0)
+        for i, (space, seen) in enumerate(zip(state.spaces, views, strict=True)):
+            if (alarms := over_limit[i] > 1).any():  # the plainest view that alarms explains
+                alarms &= ~(over_limit[:i] > 1).any(axis=0)
+                causes = space.textbook.contributions(seen[history:][alarms]).argmax(axis=1)
+                found.note(rows[alarms], Reason(Reason.ROW + i), causes)
+
+        is_far = ((table < state.low - state.far) | (table > state.high + state.far)).any(axis=1)
+        outside = state.outside(table[is_far])
+        found.note(rows[is_far], Reason.NEW_RANGE, outside.argmax(axis=1))
+        outside[:, state.wanders] = 0
+        alarms = outside.max(axis=1) > state.reach
+        found.note(rows[is_far][alarms], Reason.FAR_OUTSIDE, outside[alarms].argmax(axis=1))
+
+
+def _excuse_changeovers(machine: Machine, values: Floats, found: Findings) -> None:
+    """On its way to another state, a machine may be between the two for as long as it used to."""
+    low, high = np.array([(s.low, s.high) for s in machine.states]).transpose(1, 0, 2)
+    is_alarm = found.reason >= Reason.FAR_OUTSIDE
+    rows = np.flatnonzero(is_alarm & (standstill(is_alarm.astype(float)) <= machine.changeover))
+    state, cause = found.state[rows], found.cause[rows]
+    value = values[rows, cause]
+    has_left = (value < low[state, cause]) | (value > high[state, cause])
+    is_between = (value >= low.min(axis=0)[cause]) & (value <= high.max(axis=0)[cause])
+    found.reason[rows[has_left & is_between]] = Reason.CHANGING_OVER
+
+
+def contributions(machine: Machine, new: Rows, found: Findings, row: int) -> Floats:
+    """Each sensor's share of one row's D², in the view that decided the row's verdict."""
+    numbers = np.flatnonzero(found.state[: row + 1] == found.state[row])[-AVERAGED:]
+    state = machine.states[found.state[row]]
+    views, _ = state.views(new.values[numbers], new.restarts(numbers))
+    i = max(found.reason[row] - Reason.ROW, 0)
+    space, seen = state.spaces[i].textbook, views[i][-1:]
+    return space.contributions(seen)[0] / max(space.d2(seen)[0], 1e-300)

@@ -1,0 +1,53 @@
+"""A report's table as a CSV file that Excel opens correctly."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from helpers.files.saving import save_new
+from helpers.text import say, tr
+
+EXCEL_ROWS = 1_048_575
+
+
+def _as_text(value: Any) -> Any:
+    """Excel runs a cell that starts like a formula, unless an apostrophe comes first."""
+    is_formula = isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value)
+    return f"'{value}" if is_formula else value
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"d2,verdict,main_cause" in file.readline(2**20)
+
+
+def save_csv(table: pd.DataFrame, path: Path) -> Path:
+    if path.suffix.lower() != ".csv":
+        raise ValueError(tr("End the name {name!r} with .csv.", name=path.name))
+    if path.is_file() and not _is_report(path):
+        raise ValueError(
+            tr(
+                "{name} exists and is not a report, so it may be your data. It was not "
+                "overwritten. Choose another name.",
+                name=path.name,
+            )
+        )
+    table = table.rename_axis([name or "row" for name in table.index.names])
+    table = table.round({"d2": 4}).reset_index(allow_duplicates=True)
+    for j, (_, column) in enumerate(table.items()):
+        if column.dtype.kind == "O":
+            table.isetitem(j, column.map(_as_text))
+    header = [_as_text(str(name)) for name in table.columns]
+    text = table.to_csv(index=False, header=header, lineterminator="\r\n", float_format="%.15g")
+    target = save_new(path, text.encode("utf-8-sig"))  # without this mark, Excel garbles Japanese
+    if len(table) > EXCEL_ROWS:
+        say(
+            tr(
+                "Excel shows only the first {most:,} of these {rows:,} rows.",
+                most=EXCEL_ROWS,
+                rows=len(table),
+            )
+        )
+    return target

@@ -1,0 +1,93 @@
+"""A unit space for real rows: coarse values, few rows, gaps, and a limit from held-out rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import chdtri
+
+from helpers.mt.rows import Floats
+from helpers.mt.thresholds import calibrated_limit
+from helpers.mt.unit_space import UnitSpace
+
+BLOCKS = 5
+
+
+def safe_covariance(rows: Floats, floor: Floats, held_out: int = 0) -> Floats:
+    """The covariance, with no variance below `floor`, and a ridge so that it has an inverse.
+
+    Rows that are `held_out` count for the ridge, so that it is the same in every fit.
+    """
+    n, k = rows.shape
+    centred = rows - rows.mean(axis=0)
+    covariance = centred.T @ centred / n
+    ridge = (
+        1e-6 + min(k / (n + held_out), 1) ** 3
+    )  # next to nothing, unless there are few rows per column
+    np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), floor) * (1 + ridge))
+    return covariance
+
+
+def gap_patterns(gaps: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each combination of missing columns that occurs, with the rows that have it."""
+    rows = np.flatnonzero(gaps.any(axis=1))
+    if len(rows) == 0:
+        return
+    packed = np.packbits(gaps[rows], axis=1)
+    order = np.lexsort(packed.T)
+    starts = np.flatnonzero(np.diff(packed[order], axis=0).any(axis=1)) + 1
+    for same in np.split(rows[order], starts):
+        yield np.flatnonzero(gaps[same[0]]), same
+
+
+@dataclass
+class Space:
+    mean: Floats
+    covariance: Floats
+    limit: float = np.inf
+
+    @cached_property
+    def textbook(self) -> UnitSpace:
+        """From here on it is lesson 03: D² = z R⁻¹ zᵀ / k."""
+        std = np.sqrt(self.covariance.diagonal())
+        correlation = self.covariance / np.outer(std, std)
+        return UnitSpace(self.mean.copy(), std, correlation, tuple(range(len(std))), 0)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        root = np.linalg.inv(np.linalg.cholesky(self.textbook.correlation))
+        return root.T @ root
+
+    def over_limit(self, rows: Floats) -> Floats:
+        """D² divided by the limit: above 1 is an alarm."""
+        return self.textbook.d2(rows) / self.limit
+
+    def fill_gaps(self, rows: Floats) -> Floats:
+        """Give each gap the value that the other sensors predict. It then adds nothing to D²."""
+        gaps = np.isnan(rows)
+        if not gaps.any():
+            return rows
+        z = np.where(gaps, 0, (rows - self.mean) / self.textbook.std)
+        pull = z @ self._inverse
+        for missing, same in gap_patterns(gaps):
+            among_missing = self._inverse[missing][:, missing]
+            cells = same[:, None], missing
+            z[cells] = -np.linalg.solve(among_missing, pull[cells].T).T
+        return np.where(gaps, self.mean + z * self.textbook.std, rows)
+
+
+def held_out_blocks(n: int) -> list[np.ndarray]:
+    """Neighbouring rows resemble each other, so rows are held out in blocks, not one by one."""
+    return np.array_split(np.arange(n), BLOCKS)
+
+
+def limit_from(d2: Floats, k: int, rate: float, rows_above: int) -> float:
+    """Lesson 05's calibrated limit.
+
+    The scores show a rate only if `rows_above` of them pass it. Theory extends it to lower rates.
+    """
+    shown_rate = max(rate, min(rows_above / len(d2), 0.5))
+    calibrated = calibrated_limit(d2, shown_rate) * chdtri(k, rate) / chdtri(k, shown_rate)
+    gaussian = np.median(d2) * chdtri(k, rate) / chdtri(k, 0.5)  # no lucky sample goes below this
+    return float(max(calibrated, gaussian))
