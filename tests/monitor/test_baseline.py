@@ -76,7 +76,7 @@ def test_sensors_overrules_the_guess(mixed):
 
 
 def test_each_product_has_its_own_unit_space(log):
-    log["product"] = np.arange(1100) % 2 + 1
+    log["product"] = np.arange(1100) % 2 + 1.0
     log["a"] += 2 * log["product"]
     log.loc[[1050, 1060, 1070], "product"] = [2, 3, np.nan]
     table = judge(log, by="product").table

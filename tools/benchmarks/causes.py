@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from helpers.monitor.anomalies import find_anomalies
 
 from helpers.files.datasets import load_plant
-from helpers.monitor.anomalies import find_anomalies
 from helpers.mt.item_selection import item_gains, orthogonal_array
 from helpers.mt.thresholds import calibrated_limit
 from helpers.mt.unit_space import UnitSpace
