@@ -98,6 +98,8 @@ def place(yours: Attempt, line: int = 0) -> str:
     if code is None or not line:
         return ""
     text = linecache.getline(code.co_filename, line).strip()
+    if not text:
+        return tr("Your line {line}, in {name}.", line=line, name=code.co_name)
     return tr("Your line {line}, in {name}: {text}", line=line, name=code.co_name, text=text)
 
 

@@ -21,7 +21,7 @@ IMPORTS = {
 
 
 def _advice() -> list[tuple[str, str, str]]:
-    """A pattern in the error, a name or operator on the line (or ""), and what to say."""
+    """A pattern in the error, words of which the line must have one, and what to say."""
     return [
         ("'NoneType'", "", tr("A value here is None. A function without `return` gives None, "
                               "and so do a list's .append(...) and .sort().")),
@@ -42,16 +42,17 @@ def _advice() -> list[tuple[str, str, str]]:
                                               "It needs round brackets: x.mean(), not x.mean.")),
         ("is not callable", "", tr("What stands before a ( here is a value, not a function.")),
         ("'numpy.ndarray' .* 'append'", "", tr("An array cannot append. Collect in a list: [].")),
-        ("'list'", "", tr("A list is not an array. np.array(my_list) makes one from it.")),
+        ("(operand|instances of).*'list'|'list' .* '(mean|sum|std|max|min|any|all|T|shape)'", "",
+         tr("A list is not an array. np.array(my_list) makes one from it.")),
+        ("as a data type", "zeros ones empty", tr("A shape needs brackets: np.zeros((n, k)).")),
         ("as a data type", "array", tr("Several values need square brackets: np.array([a, b]).")),
-        ("as a data type", "zeros", tr("A shape needs brackets of its own: np.zeros((n, k)).")),
         ("stack\\(\\) takes", "", tr("Put the arrays in one list: np.column_stack([a, b]).")),
         ("UnitSpace\\..* missing", "", tr("Write UnitSpace.fit(normal).d2(rows).")),
         ("inhomogeneous", "", tr("The parts of this array do not all have the same shape.")),
         ("element with a sequence", "", tr("A place for one number is given an array.")),
         ("NaN to integer", "", tr("Whole numbers cannot hold NaN. Start from .astype(float).")),
         ("cannot be interpreted as an integer", "", tr("A count must be one whole number.")),
-        ("FileNotFound|not found", "", tr("Use `path` just as it is given, with no quotes.")),
+        ("FileNotFoundError", "", tr("Use `path` just as it is given, with no quotes.")),
         ("UnboundLocalError", "", tr("That variable is used before it has been given a value.")),
         ("RecursionError", "", tr("A function calls itself, again and again.")),
     ]  # fmt: skip
@@ -68,10 +69,12 @@ def advise(error: BaseException, code: CodeType | None, line: int, known: list[s
         if isinstance(error.obj, np.ndarray | np.generic):
             return _numpy_tool(error.name) or _similar(error.name, dir(error.obj))
     on_line = [step for step in steps(code) if line_of(step) == line]
-    words = {"", *(word for step in on_line for word in re.findall(r"\w+|\S", step.argrepr))}
+    words = {word for step in on_line for word in re.findall(r"\w+|\S", step.argrepr)}
     text = f"{type(error).__name__}: {error}"
-    fitting = (say for part, word, say in _advice() if word in words and re.search(part, text))
-    return next(fitting, "")
+    for pattern, needed, advice in _advice():
+        if re.search(pattern, text) and (not needed or words & set(needed.split())):
+            return advice
+    return ""
 
 
 def _numpy_tool(name: str) -> str:

@@ -4,6 +4,7 @@ A patrol thread looks at the running function now and then. Only when it is over
 Python trace its lines, so a slow but right loop is hardly slowed down.
 """
 
+import dis
 import gc
 import sys
 import threading
@@ -44,7 +45,7 @@ class Guard:
         self.started = time.monotonic(), time.process_time()
         self.memory_at_start = 0
         self.out_of_memory = False
-        self.stop_at = 0.0
+        self.stop_at, self.lines_left = 0.0, int(min(1000, 5000 * self.seconds))
         self.frame: FrameType | None = None  # the learner's function, with its variables
         self.last_lines: dict[FrameType, set[int]] = {}  # what ran just before it was stopped
 
@@ -65,10 +66,13 @@ class Guard:
             self.frame = frame
 
     def on_line(self, frame: FrameType, event: str, value: Any) -> Any:
-        if event in ("line", "opcode"):
+        """Watch a few more lines, to see which ones repeat. Then stop the function."""
+        jumps_back = "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
+        if event == "line" or (event == "opcode" and jumps_back):
             if frame in self.last_lines and frame.f_lineno:
                 self.last_lines[frame].add(frame.f_lineno)
-            if time.monotonic() > self.stop_at:
+            self.lines_left -= 1
+            if self.lines_left < 0 or time.monotonic() > self.stop_at:
                 _has_stopped.set()
                 raise Stopped(self)
         return self.on_line
@@ -100,8 +104,7 @@ class Guard:
         # On a busy computer the function gets its turn less often, so it may take longer.
         too_slow = min(waited, worked) > self.seconds or waited > 1.5 * self.seconds + 0.2
         if self.out_of_memory or too_slow:
-            last_look = min(0.02, self.seconds / 5)  # time to see which lines repeat
-            self.stop_at = self.stop_at or now + last_look
+            self.stop_at = self.stop_at or now + (0.05 if self.out_of_memory else 0.5)
             self.trace_lines()
 
     def loop(self) -> tuple[FrameType, int] | None:

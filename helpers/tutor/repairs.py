@@ -21,15 +21,15 @@ FILE_TOOLS = {"open", "savetxt", "save", "to_csv", "write_text", "Path"}
 def _kinds() -> dict[Callable[[edits.Text], Iterator[edits.Edit]], str]:
     return {
         edits.indentation: tr("The indentation decides what is inside a loop or an `if`."),
-        edits.lost_results: tr("Look at what happens to the result of this line."),
-        edits.axes: tr("Look at the axis: 0 works down the columns, and 1 along the rows."),
-        edits.brackets: tr("Look at the brackets: they decide what belongs together."),
+        edits.lost_results: tr("A result is kept only if it is stored or returned."),
+        edits.axes: tr("Axis 0 goes down the columns, and axis 1 along the rows."),
+        edits.brackets: tr("Brackets decide what belongs together."),
         edits.removals: tr("It may have one step too many."),
-        edits.operators: tr("Look at the operator, and at what is on each side of it."),
-        edits.tools: tr("Look at which function is called."),
-        edits.numbers: tr("Look at the number."),
-        edits.order: tr("Look at the order."),
-        edits.variables: tr("Look at which value is used where."),
+        edits.operators: tr("Check the operator, and what is on each side of it."),
+        edits.tools: tr("Check which function is called."),
+        edits.numbers: tr("Check the number."),
+        edits.order: tr("Check the order."),
+        edits.variables: tr("Check which value is used where."),
         edits.additions: tr("It may need one more step."),
     }
 

@@ -42,7 +42,8 @@ def is_huge(value: Any) -> bool:
     level = [value]
     for _ in range(6):
         lists = [item for item in level if isinstance(item, list | tuple)]
-        if sum(map(len, lists)) > 100_000:
+        arrays = [item for item in level if isinstance(item, np.ndarray)]
+        if sum(map(len, lists)) > 100_000 or sum(a.size for a in arrays) > 1e7:
             return True
         level = [item for inner in lists for item in inner]
     return bool(level)

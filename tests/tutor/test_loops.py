@@ -43,6 +43,7 @@ def test_an_endless_loop_is_stopped_and_named(kind, keep_source, short_wait):
     inner_loop_too = kind == "swallows twice" and "line 4, in count_above" in message
     assert "line 2, in count_above" in message or inner_loop_too
     assert "count_above: failed" in tally(1).message
+    assert sys.exception() is None  # nothing is left over to confuse the next traceback
 
 
 def test_an_endless_loop_in_a_helper_is_named_there(short_wait):

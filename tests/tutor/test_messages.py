@@ -68,6 +68,8 @@ D2 = """def mahalanobis_d2(normal, rows):
         ("def share_inside(distance):\n return 1 - np.exp(-distance*2 / 2)", "e**2", "as if"),
         ("def limit_for(one_in):\n return np.sqrt(-one_in)", "nan", "not p"),
         ("def correlations_with(x, quality):\n return np.corrcoef(x, quality)", "line 2", "append"),
+        ("def read_names(path):\n return path.read_text().index('?')", "line 2", "no quotes"),
+        ("def read_names(path):\n return list(open(path)).split(',')", "line 2", "not an array"),
         ("def verdicts(d2, limit):\n if d2 > limit: return 'a'", "one True or False", "&"),
         (
             "def verdicts(d2, limit):\n r = []\n for v in d2: r = r.append(v)",
