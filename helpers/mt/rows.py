@@ -24,11 +24,6 @@ def centred_blocks(table: np.ndarray, mean: Floats) -> Iterator[tuple[slice, Flo
         yield block, rows - means[: len(rows)]
 
 
-def spread_over(rows: int, about: int) -> slice:
-    """Evenly spaced rows as a sample. The step is odd, so alternating rows both appear."""
-    return slice(None, None, max(rows // about, 1) | 1)
-
-
 def normal_table(normal: Any, names: Sequence[Any] | None) -> tuple[np.ndarray, tuple[Any, ...]]:
     """Normal data as an array of shape (n, k) with n > k, and a name for each column."""
     if hasattr(normal, "columns"):

@@ -16,7 +16,7 @@ from helpers.text import quoted, tr
 
 # An eigenvalue of R below this is rounding error. Real near-twin sensors give 4e-8.
 DEPENDENT = 1e-10
-LONG = 5000  # rows
+LONG = 5000  # a table of this many rows is scored in blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +37,16 @@ class UnitSpace:
     def fit(cls, normal: Any, names: Sequence[str] | None = None) -> "UnitSpace":
         """Learn from normal data of shape (n, k): an array, a nested list or a DataFrame."""
         table, labels = normal_table(normal, names)
-        mean, std, correlation = moments(table)
+        mean, covariance = _mean_and_covariance(table)
+        std = np.sqrt(np.diag(covariance))
         if not np.isfinite(std).all():
             require_finite(table, labels)
-        _require_an_inverse(std, correlation, labels)
+            huge = labels[std.argmax()]
+            raise ValueError(tr("Column {name!r} is too large. Use a larger unit.", name=huge))
+        _require_variation(mean, std, labels)
+        correlation = covariance / np.outer(std, std)  # the same as z.T @ z / n
+        np.fill_diagonal(correlation, 1)
+        _require_an_inverse(correlation, labels)
         return cls(mean, std, correlation, labels, len(table))
 
     @cached_property
@@ -105,36 +111,21 @@ class UnitSpace:
 
 
 @np.errstate(all="ignore")
-def moments(table: np.ndarray) -> tuple[Floats, Floats, Floats]:
-    """The mean (k,), the std (k,) and R (k, k). A constant column has std 0 and no correlation."""
+def _mean_and_covariance(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     n = len(table)
     # Measured from the first row, a constant column is all zeros and gathers no rounding error.
     first = table[0].astype(float)
-    mean = first + sum(np.ones(len(x)) @ x for _, x in centred_blocks(table, first)) / n
-    covariance = sum(centred.T @ centred for _, centred in centred_blocks(table, mean)) / n
-    std = np.sqrt(np.diag(covariance))
-    std[std <= 1e-15 * np.abs(mean)] = 0  # as between 0.3 and 0.1 + 0.2
-
-    scale = np.outer(std, std)
-    correlation = np.where(scale > 0, covariance / scale, 0).clip(-1, 1)  # z.T @ z / n
-    np.fill_diagonal(correlation, 1)
-    return mean, std, correlation
+    total = sum(np.ones(len(rows)) @ rows for _, rows in centred_blocks(table, first))
+    mean = first + total / n
+    products = np.zeros((len(mean), len(mean)))
+    for _, centred in centred_blocks(table, mean):
+        products += centred.T @ centred
+    return mean, products / n
 
 
-def dependent_columns(correlation: Floats) -> list[int]:
-    """The columns that take part in an exact relation, such as c = a + b."""
-    variances, directions = np.linalg.eigh(correlation)
-    flat_directions = directions[:, variances < DEPENDENT]
-    share = np.linalg.norm(flat_directions, axis=1)
-    return np.flatnonzero(share > 1e-4).tolist()
-
-
-def _require_an_inverse(std: Floats, correlation: Floats, names: tuple[Any, ...]) -> None:
-    if huge := [names[j] for j in np.flatnonzero(~np.isfinite(std))]:
-        raise ValueError(
-            tr("These columns are too large: {names}. Use a larger unit.", names=quoted(huge))
-        )
-    if constant := [names[j] for j in np.flatnonzero(std == 0)]:
+def _require_variation(mean: Floats, std: Floats, names: tuple[Any, ...]) -> None:
+    rounding_error = 1e-15 * np.abs(mean)  # as between 0.3 and 0.1 + 0.2
+    if constant := [names[j] for j in np.flatnonzero(std <= rounding_error)]:
         raise ValueError(
             tr(
                 "In the normal data, these columns are constant: {names}. With a standard "
@@ -142,7 +133,13 @@ def _require_an_inverse(std: Floats, correlation: Floats, names: tuple[Any, ...]
                 names=quoted(constant),
             )
         )
-    if dependent := [names[j] for j in dependent_columns(correlation)]:
+
+
+def _require_an_inverse(correlation: Floats, names: tuple[Any, ...]) -> None:
+    """An exact relation, such as c = a + b, is a direction in which the data do not spread."""
+    variances, directions = np.linalg.eigh(correlation)
+    part_in_it = np.linalg.norm(directions[:, variances < DEPENDENT], axis=1)
+    if dependent := [names[j] for j in np.flatnonzero(part_in_it > 1e-4)]:
         raise ValueError(
             tr(
                 "In the normal data, columns {names} are dependent: one can be calculated "

@@ -4,9 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import item_gains
+from helpers import UnitSpace, item_gains
 from helpers.mt.item_selection import orthogonal_array
-from tools.benchmarks.causes import gains_by_refitting
+
+
+def gains_by_refitting(normal, abnormal):
+    """As lesson 06 does it: a new unit space for each run."""
+    plan = orthogonal_array(normal.shape[1])
+    sn = np.zeros(len(plan))
+    for run in np.flatnonzero(plan.any(axis=1)):
+        d2 = UnitSpace.fit(normal[:, plan[run]]).d2(abnormal[:, plan[run]])
+        sn[run] = -10 * np.log10(np.mean(1 / d2))
+    return (sn @ plan - sn @ ~plan) / (len(plan) / 2)
 
 
 @pytest.mark.parametrize("k", [2, 3, 4, 7, 8, 33, 70])

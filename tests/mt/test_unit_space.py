@@ -78,7 +78,7 @@ def test_a_long_constant_column_is_still_constant(rng):
         ([[1, 2], [3], [4, 5]], "Rows 0 and 1 differ"),
         ([[1, 2], [3, "BURNOUT"], [4, 5]], "Row 1, column 1 holds 'BURNOUT'"),
         (np.zeros((0, 2)), "mask or slice picked nothing"),
-        (np.column_stack([A * 1e200, B]), "too large: 0"),
+        (np.column_stack([A * 1e200, B]), "Column 0 is too large"),
         (np.zeros((4, 2, 2)), "one row per sample"),
         (np.ones((4, 2)) * 1j, "not a number"),
         (np.ma.masked_equal(np.column_stack([A, B]), 3), "Row 2"),

@@ -1,8 +1,6 @@
-"""Sliders for lessons 06 and 07: pick a moment, and see which variables are to blame."""
+"""Sliders for lesson 06: pick a moment, and see which variables are to blame."""
 
-from collections.abc import Callable, Mapping
-from html import escape
-from typing import Any
+from collections.abc import Mapping
 
 import ipywidgets
 import numpy as np
@@ -15,29 +13,21 @@ from helpers.draw.style import BLUE, LIMIT_LINE, RED, USER_TEXT
 from helpers.mt.unit_space import UnitSpace
 from helpers.text import tr
 
-SHOWN = 4
+SHOWN = 4  # causes
 
 
 def causes(
-    space: UnitSpace,
-    runs: Mapping[str, np.ndarray],
-    limit: float,
-    start: int = 400,
-    label: Callable[[int], str] = "row {}".format,
+    space: UnitSpace, runs: Mapping[str, np.ndarray], limit: float, start: int = 400
 ) -> LivePicture:
-    """`runs` names tables of equal length, in the columns of `space`. Rows may have gaps."""
-    scores = {}
-    for name, rows in runs.items():
-        complete = np.isfinite(rows).all(axis=1)
-        scores[name] = np.full(len(rows), np.nan)
-        scores[name][complete] = space.d2(rows[complete])
-    outlines = {name: outline(d2.clip(1e-3, 1e30), 150) for name, d2 in scores.items()}
-    highest = np.nanmax([limit, *np.concatenate([y for _, y in outlines.values()])])
+    """`runs` names tables of equal length, in the columns of `space`."""
+    scores = {name: space.d2(rows) for name, rows in runs.items()}
+    length = min(len(d2) for d2 in scores.values())
+    highest = max(limit, *(d2.max() for d2 in scores.values()))
 
     figure = Figure((8, 2.8))
     left, right = figure.subplots(1, 2, width_ratios=[1.6, 1])
-    left.set(yscale="log", xlim=(0, len(rows)), ylim=(0.2, 2 * highest), ylabel="D²")
-    left.set(xlabel=tr("position"))
+    left.set(xlim=(0, length), xlabel=tr("position"))
+    left.set(yscale="log", ylim=(0.2, 2 * highest), ylabel="D²")
     plain_numbers(left.yaxis)
     left.axhline(limit, label=tr("limit"), **LIMIT_LINE)
     (curve,) = left.plot([], [], color=BLUE, linewidth=0.7)
@@ -48,33 +38,28 @@ def causes(
     titles = [right.text(0.01, rank - 0.3, "", size=9, **USER_TEXT) for rank in ranks]
     right.set(xlim=(0, 1), ylim=(SHOWN - 0.6, -0.7), yticks=[], xlabel=tr("contribution / D²"))
 
-    def update(row: int, run: str = next(iter(runs))) -> str:
-        curve.set_data(*outlines[run])
+    def update(run: str, row: int) -> str:
+        curve.set_data(*outline(scores[run], 150))
         moment.set_xdata([row, row])
         d2, values = scores[run][row], runs[run][row]
-        parts = np.zeros(len(values)) if np.isnan(d2) else space.contributions(values)[0]
-        top = parts.argsort()[::-1][:SHOWN]
-        for bar, name, j in zip(bars, titles, top, strict=True):
-            name.set_text("" if np.isnan(d2) else str(space.names[j])[:36])
-            bar.set_width(parts[j] / d2 if 0 < d2 < np.inf else 0)
-        if np.isnan(d2):
-            return f"<b>{escape(label(row))}: not scored, because it has a gap.</b>"
+        parts = space.contributions(values)[0]
         z = (values - space.mean) / space.std
-        lines = [
-            [space.names[j], f"{parts[j]:.2f}", f"{values[j]:.5g}", f"{z[j]:+.1f}"] for j in top
-        ]
-        title = f"{label(row)}: D² = {d2:.2f}, {'✗ above' if d2 > limit else '✓ within'} the limit"
-        return html_table(title, ["contribution", "value", "z"], lines)
+        largest_first = parts.argsort()[::-1]
+        lines = []
+        for bar, title, j in zip(bars, titles, largest_first[:SHOWN], strict=True):
+            title.set_text(str(space.names[j])[:36])
+            bar.set_width(parts[j] / d2 if d2 > 0 else 0)
+            lines.append([space.names[j], f"{parts[j]:.2f}", f"{values[j]:.5g}", f"{z[j]:+.1f}"])
+        if d2 > limit:
+            heading = tr("row {row}: D² = {d2:.2f}, ✗ above the limit", row=row, d2=d2)
+        else:
+            heading = tr("row {row}: D² = {d2:.2f}, ✓ within the limit", row=row, d2=d2)
+        return html_table(heading, [tr("contribution"), tr("value"), "z"], lines)
 
-    controls = {"row": slider(tr("position"), min(start, len(rows) - 1), 0, len(rows) - 1)}
-    if len(runs) > 1:
-        controls = {
-            "run": ipywidgets.Dropdown(options=list(runs), description=tr("recording"))
-        } | controls
-    return LivePicture(figure, [curve, moment, *bars, *titles], update, **controls)
-
-
-def report_causes(report: Any) -> LivePicture:
-    """The same for a report of `find_anomalies`, starting at its highest D²."""
-    start = int(np.nan_to_num(report.table["d2"].to_numpy()).argmax())
-    return causes(report.space, {"new": report.values}, report.limit, start, report.label)
+    return LivePicture(
+        figure,
+        [curve, moment, *bars, *titles],
+        update,
+        run=ipywidgets.Dropdown(options=list(runs), description=tr("recording")),
+        row=slider(tr("position"), min(start, length - 1), 0, length - 1),
+    )

@@ -10,6 +10,8 @@ from helpers.draw.style import BLUE, GREY, LEGEND_BESIDE, LIMIT_LINE, PURPLE, RE
 from helpers.mt.unit_space import UnitSpace
 from helpers.text import tr
 
+STOP_STYLE = "display: inline-block; width: 180px; line-height: 1.4"  # where the next table was
+
 
 def three_rows() -> LivePicture:
     """Small enough for a laptop's screen: sliders, picture and all the tables at once."""
@@ -28,11 +30,11 @@ def three_rows() -> LivePicture:
         cross.set_data(*table[3:].T)
         try:
             space = UnitSpace.fit(table[:3])
+            curve.set_data(*ellipse(space, 1))
         except ValueError:
+            space = None
             curve.set_data([], [])
-            return _steps(table, rows, None)
-        curve.set_data(*ellipse(space, 1))
-        return _steps(table, rows, space)
+        return f'<div style="font-size: 12px">{_steps(table, rows, space)}</div>'
 
     controls = {}
     for i, (temperature, force) in enumerate([(10, 20), (11, 18), (9.5, 22), (11, 22)]):
@@ -54,13 +56,13 @@ def _steps(table: np.ndarray, rows: list[str], space: UnitSpace | None) -> str:
     of_rows = number_table(tr("2. Centred"), table - mean, names, rows)
     if np.isclose(std.min(), 0):
         stop = tr("<b>Step 4 stops:</b> a std is 0, so there is nothing to divide by.")
-        return f"{of_normal}<br>{of_rows}<div>{stop}</div>"
+        return f'{of_normal}<div style="{STOP_STYLE}">{stop}</div><br>{of_rows}'
 
     of_rows += number_table(tr("4. Standardised: z"), (table - mean) / std, names, rows)
     of_normal += number_table("5. R", np.corrcoef(normal.T), names, names)
     if space is None:
         stop = tr("<b>Step 6 stops:</b> the normal rows are on one straight line. Look at R.")
-        return f"{of_normal}<br>{of_rows}<div>{stop}</div>"
+        return f'{of_normal}<div style="{STOP_STYLE}">{stop}</div><br>{of_rows}'
 
     of_normal += number_table("6. R⁻¹", space.R_inv, names, names)
     of_rows += number_table("7. D²", space.d2(table), ["D²"], rows)
