@@ -343,7 +343,10 @@ def test_times_along_the_header(read):
 
 
 def test_products_and_machines_are_not_tags(read):
-    assert list(read("t,product,value\n" + lines("{t},P,{a}\n{t}.5,Q,{a}")))[1] == "product"
+    assert (
+        list(read("t,product,value\n" + lines("{t},P,{a}\n{t:%Y-%m-%d %H:%M}:30,Q,{a}")))[1]
+        == "product"
+    )
     assert list(read("t,machine,a,b\n" + lines("{t},M1,{a},{b}\n{t},M2,{a},{b}")))[1] == "machine"
 
 
@@ -370,3 +373,26 @@ def test_a_wide_file_gets_a_short_summary(read, capsys):
     row = ",".join(["1.5"] * 900) + "\n"
     read(",".join(f"s{j}" for j in range(900)) + "\n" + row * 5 + row.replace("1.5", "ERR") + row)
     assert len(capsys.readouterr().out) < 700
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "日付,時刻,a\n" + lines("2026/11/20,{t:%H:%M},{a}") + "2026/11/20,合計,1\n",
+        "日付,品名,a\n" + lines("2026/11/20,P{n},{a}") + "2026/11/20,合計,289.7\n",
+        "t,meter,a,b\n" + lines("{t},Total,{a},{b}"),
+        "grade,a\n" + lines("G{n},{a}").replace("G6", "Average"),
+    ],
+)
+def test_a_total_is_told_from_a_sample_by_its_place_or_its_numbers(read, text):
+    assert read(text)["a"].tolist() == A
+
+
+def test_the_same_tags_for_two_machines(read):
+    rows = lines("{t},M1,a,{a}\n{t},M1,b,{b}\n{t},M2,a,1\n{t},M2,b,2")
+    table = read("t,machine,tag,value\n" + rows)
+    assert list(table) == ["t", "M1 a", "M1 b", "M2 a", "M2 b"] and table["M1 b"].tolist() == B
+
+
+def test_a_duration_is_not_a_time_of_day(read):
+    assert read("日付,稼働時間,a\n" + lines("2026/11/2{n},{n}:30,{a}"))["日付"].dt.hour.max() == 0

@@ -46,6 +46,20 @@ def write(path: Path, shape: str, megabytes: float) -> dict[str, Any]:
     return options
 
 
+def write_year(folder: Path) -> None:
+    """365 daily files, each with a row per minute of 8 sensors."""
+    folder.mkdir()
+    times = pd.date_range("2026-01-01", periods=1440, freq="min", name="time")
+    values = np.random.default_rng(0).normal(60, 5, (1440, 8)).round(2)
+    text = pd.DataFrame(values, times).add_prefix("CH").to_csv(lineterminator="\n")
+    for day in pd.date_range("2026-01-01", periods=365).strftime("%Y-%m-%d"):
+        (folder / f"{day}.csv").write_text(text.replace("2026-01-01", day), encoding="utf-8")
+
+
+def concatenate(folder: Path) -> pd.DataFrame:
+    return pd.concat(pd.read_csv(path, parse_dates=["time"]) for path in sorted(folder.iterdir()))
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "log.csv")
@@ -54,6 +68,9 @@ def main() -> None:
             for shape in ("clean", "Japanese", "German"):
                 theirs = partial(pd.read_csv, path, **write(path, shape, megabytes))
                 compare(f"{megabytes} MB, {shape}", partial(quietly, path), theirs)
+        year = Path(folder, "year")
+        write_year(year)
+        compare("365 daily files", partial(quietly, year), partial(concatenate, year), repeats=3)
         header("`read_table`, Japanese", "Time", "Peak memory")
         for megabytes in (50, 200, 490):
             write(path, "Japanese", megabytes)

@@ -27,6 +27,7 @@ from helpers.files.tables.source import read_text
 from helpers.text import first_few, quoted, tr
 
 NO_MARK = "\x01"  # as the decimal mark, this makes pandas leave 1.5 and 1,5 as text
+_WRAPPING = re.compile(r'^\s+|\s+$|^="(.*)"$')  # padding, and Excel's ="00120"
 
 
 def read_file(path: Path, options: Options) -> Reading:
@@ -163,8 +164,9 @@ def _convert(
     for j, column in enumerate(pieces):
         if j in labels:
             cells = np.concatenate([as_text(piece).to_numpy() for piece in column])
-            if any(cell != cell.strip() for cell in cells[:500] if isinstance(cell, str)):
-                cells = pd.Series(cells).str.strip().replace("", np.nan).to_numpy()
+            if any(isinstance(cell, str) and _WRAPPING.search(cell) for cell in cells[:200]):
+                bare = pd.Series(cells).str.replace(_WRAPPING, r"\1", regex=True)
+                cells = bare.where(bare != "").to_numpy()
             columns[j] = cells
             continue
         converted = [as_numbers(piece, decimal) for piece in column]
@@ -190,7 +192,7 @@ def _names(
     names = {}
     for j, column in table.items():
         name = header.name(j)
-        if not name and j not in words and column.first_valid_index() is None:
+        if not name and j not in words and pd.isna(column.iloc[0]) and column.isna().all():
             continue
         is_beside = j >= max(len(header.names), len(layout.pattern.kinds))
         if is_beside and column.dtype == float and header.names:

@@ -73,6 +73,7 @@ def to_number(cell: str, decimal: str) -> float:
     return float(cell.replace(" ", "").replace("'", "").replace("’", ""))
 
 
+@lru_cache(2**14)
 def kind_of(cell: str) -> Kind:
     return _kind_of_shape(cell.encode().translate(TO_SHAPE))
 
@@ -92,7 +93,9 @@ def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
     only: dict[str, list[str]] = {".": [], ",": []}
     doubtful = None
     for cell in cells:
-        bare = _bare(cell)
+        if "." not in cell and "," not in cell and cell.isascii():
+            continue
+        bare = cell if _NUMBER["."].fullmatch(cell) else _bare(cell)
         marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(bare)]
         if len(marks) == 1:
             only[marks[0]].append(cell)

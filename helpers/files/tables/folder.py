@@ -30,7 +30,9 @@ def read_folder(folder: Path, options: Options) -> Reading:
             if path.suffix.lower() != usual_ending:
                 continue
             raise ValueError(tr("In {name}: {message}", name=path.name, message=error)) from None
-        if not {"d2", "verdict"} <= _column_keys(reading):  # which would be one of our reports
+        keys = _column_keys(reading)
+        is_our_report = "d2" in keys and bool(keys & {"verdict", "main_cause", "main cause"})
+        if not is_our_report:
             readings.append(reading)
     if not readings:
         raise ValueError(tr("No file in {folder} holds a table of numbers.", folder=folder))
@@ -78,12 +80,14 @@ def _column_keys(reading: Reading) -> frozenset[str]:
 
 def _those_that_fit(readings: list[Reading]) -> list[Reading]:
     """The files with the usual columns. One that nearly has them is too important to leave out."""
-    usual, count = Counter(map(_column_keys, readings)).most_common(1)[0]
+    longest_first = sorted(readings, key=lambda reading: -len(reading.table))  # to settle a tie
+    usual, count = Counter(map(_column_keys, longest_first)).most_common(1)[0]
     fitting = [reading for reading in readings if _column_keys(reading) == usual]
-    model = fitting[0]
+    model, is_majority = fitting[0], 2 * count > len(readings)
     for reading in readings:
         keys = _column_keys(reading)
-        if keys != usual and (2 * len(keys & usual) >= len(usual) or 2 * count <= len(readings)):
+        is_rival = reading.sources[0].suffix == model.sources[0].suffix and not is_majority
+        if keys != usual and (2 * len(keys & usual) >= len(usual) or is_rival):
             names = [*reading.table, *model.table]
             differing = [name for name in names if _key(name) in keys ^ usual]
         else:

@@ -20,7 +20,8 @@ _NAMES_LABEL = re.compile(
     r"|(ch|タグ|信号|項目|チャンネル|チャネル)(名称?|コメント)?|名称|コメント)\W*",
     re.IGNORECASE,
 )
-_TITLE_WORD = re.compile(r"\s\d|[:=]")  # Run 7, Operator: Sato
+_TITLE_WORD = re.compile(r"\s\d|[:=]|^#")  # Run 7, Operator: Sato
+_BEFORE_TIME = re.compile(r"sample|elapsed|test|log|run|local|測定|記録|経過", re.IGNORECASE)
 
 
 @dataclass
@@ -102,7 +103,8 @@ def _name_rows(rows: list[Row], layout: Layout) -> list[Row]:
             if _adds_to(chosen, row, layout):
                 chosen.insert(0, row)
         elif 2 * len(values) > len(cells):
-            if names_a_time(row.cell(0)) and "date" not in values and _is_full(row, layout):
+            is_header = names_a_time(row.cell(0)) or _has(row, _NAMES_LABEL)
+            if is_header and "date" not in values and _is_full(row, layout):
                 chosen.insert(0, row)  # time,1,2,3
         elif _is_full(row, layout):
             chosen.insert(0, row)
@@ -136,7 +138,7 @@ def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
     tells_apart = len(set(new) - {""}) > len(set(old) - {""})
     if tells_apart and (len(set(row.filled)) > 1 or not first):
         return True
-    cells = _over_sensors(_spread(row, layout), layout)
+    cells = _over_sensors(_spread(row, chosen[-1], layout), layout)
     if row.values or len(set(row.filled)) == 1:
         return False
     if len(set(cells)) == 1 < len(cells) or 2 * cells.count("") > len(cells):
@@ -150,14 +152,20 @@ def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
     if any(_TITLE_WORD.search(plain(cell)) for cell in row.filled):
         return False
     is_aligned = layout.separator != " " or "  " in layout.line_of(row)
-    as_wide = len(row.filled) == len(below.filled) > 2
+    starts_anew = names_a_time(below.cell(0)) and not _BEFORE_TIME.fullmatch(first)
+    as_wide = len(row.filled) == len(below.filled) > 2 and not starts_anew
     return is_aligned and (as_wide or (not below.cell(0) and len(cells) > 1))
 
 
-def _spread(row: Row, layout: Layout) -> Row:
+def _repeats(row: Row) -> bool:
+    return len(set(row.filled)) < len(row.filled)
+
+
+def _spread(row: Row, names: Row, layout: Layout) -> Row:
     """Saved as CSV, a merged cell leaves its text in its first column only."""
-    is_merged = len(set(row.filled)) == len(row.filled) and not _has(row, _NAMES_LABEL)
-    if layout.separator == " " or not is_merged:
+    if layout.separator == " " or _repeats(row):
+        return row
+    if _has(row, _NAMES_LABEL) and not _repeats(names):  # some channels have no tag
         return row
     cells = [row.cell(j) for j in range(max(len(row.cells), len(layout.pattern.kinds)))]
     for j in layout.pattern.sensors:
@@ -169,12 +177,13 @@ def _spread(row: Row, layout: Layout) -> Row:
 def _joined(rows: list[Row], layout: Layout) -> list[str]:
     """Each column's words from top to bottom, without those that say nothing new."""
     width = max(len(row.cells) for row in rows)
-    rows = [_spread(row, layout) for row in rows[:-1]] + rows[-1:]
+    rows = [_spread(row, rows[-1], layout) for row in rows[:-1]] + rows[-1:]
     names = []
     for j in range(width):
         parts = [" ".join(row.cell(j).split()) for row in rows]
-        if j == 0 and len(rows) > 1:
-            parts = [part for part in parts if not _NAMES_LABEL.fullmatch(part)] or parts[-1:]
+        if j == 0 and (len(rows) > 1 or layout.pattern.kinds[0] == "date"):
+            last = "time" if layout.pattern.kinds[0] == "date" else parts[-1]
+            parts = [part for part in parts if part and not _NAMES_LABEL.fullmatch(part)] or [last]
             parts = parts[:1] + [part for part in parts[1:] if not UNIT.fullmatch(part)]
         parts = list(dict.fromkeys(part for part in parts if part))
         names.append(" ".join(p for p in parts if not any(_is_within(p, q) for q in parts)))

@@ -29,7 +29,8 @@ class Pattern:
 
     def fits(self, row: Row) -> bool:
         """Could this row be a sample?"""
-        if not row.filled:
+        dates = [j for j, kind in enumerate(self.kinds) if kind == "date" and row.kind(j) == "text"]
+        if not row.filled or any(is_statistic(row.cells[j]) for j in dates):
             return False
         kinds = [row.kind(j) for j in self.sensors]
         numbers = kinds.count("number")
@@ -122,13 +123,15 @@ def find_layout(text: bytes, separator: str | None, options: Options) -> Layout:
 def _head(text: bytes, separator: str, start: int, line: int) -> list[Row]:
     """Enough rows to get past a long block of settings, and few enough to be quick."""
     rows: list[Row] = []
-    filled = values = 0
+    filled = values = run = 0
     for row in rows_of(text, separator, start, line):
-        if filled > 2000 or (values > 1500 and filled > 60) or len(rows) > 20_000:
+        if run > 40 or filled > 2000 or (values > 1500 and filled > 60) or len(rows) > 20_000:
             break
         rows.append(row)
         filled += bool(row.filled)
         values += row.values
+        # A long run of rows that start with a time or a number is data for certain.
+        run = run + 1 if row.kind(0) in ("number", "date") and row.values > 1 else 0
     return rows
 
 

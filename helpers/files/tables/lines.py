@@ -9,6 +9,8 @@ from helpers.files.tables.cells import Kind, kind_of
 from helpers.files.tables.reading import MAX_COLUMNS, require_shape
 from helpers.text import tr
 
+_DIGIT = re.compile(rb"\d")
+
 
 @dataclass(eq=False)
 class Row:
@@ -70,24 +72,27 @@ def line_start(text: bytes, line: int) -> int:
 
 def find_separator(text: bytes) -> str:
     """The one that puts the most digits into cells that are numbers or dates."""
-    lines = text[:200_000].decode(errors="ignore").splitlines()
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0] if lines else ""):
-        return declared[1]
-    lines = [line[:300] for line in lines[-500:] if re.search(r"\d", line[:300])]
-    sample = lines[:: len(lines) // 16 + 1]
+    lines = text[:200_000].splitlines()
+    if declared := re.fullmatch(rb'"?sep=([ -~\t])"?', lines[0] if lines else b""):
+        return declared[1].decode()
+    lines = [line for line in lines[:2000] if _DIGIT.search(line, 0, 300)]
+    sample = [line[:300].decode(errors="ignore") for line in lines[:: len(lines) // 12 + 1]]
 
-    digits, values, words = {}, {}, {}
-    for separator in "\t,;| ":
-        rows = [row for line in sample for row in rows_of(line.encode(), separator)]
-        cells = [cell for row in rows for cell in row.filled]
-        readable = [cell for cell in cells if kind_of(cell) in ("number", "date")]
-        digits[separator] = len(re.sub(r"\D", "", "".join(readable)))
-        values[separator] = len(readable)
-        words[separator] = len(cells) - len(readable)
-    best = max("\t,;|", key=lambda separator: (digits[separator], values[separator]))
-
+    used = [separator for separator in "\t,;|" if separator in "".join(sample)]
+    scores = {separator: _score(sample, separator) for separator in used}
+    best = max(scores, key=scores.__getitem__, default="\t")
+    digits, _, words = scores.get(best) or _score(sample, best)
+    if digits and not words:
+        return best
     # Spaces also stand inside cells, so they must do clearly better.
-    splits = any(best in line for line in sample)
-    if digits[" "] > digits[best] and (words[" "] < words[best] or not splits or not digits[best]):
+    space_digits, _, space_words = _score(sample, " ")
+    if space_digits > digits and (space_words < words or not digits or not used):
         return " "
     return best
+
+
+def _score(lines: list[str], separator: str) -> tuple[int, int, int]:
+    """The digits in cells that are numbers or dates, how many such cells, and how many others."""
+    cells = [c for line in lines for row in rows_of(line.encode(), separator) for c in row.filled]
+    values = [cell for cell in cells if kind_of(cell) in ("number", "date")]
+    return len(re.sub(r"\D", "", "".join(values))), len(values), len(cells) - len(values)

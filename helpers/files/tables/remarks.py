@@ -28,13 +28,13 @@ def find_remarks(blocks: list[pd.DataFrame], layout: Layout, missing: list[str])
 
 
 def _suspects(block: pd.DataFrame, pattern: Pattern) -> np.ndarray:
-    """A quick look: which rows lack their time or number, or else start with no reading?"""
-    if pattern.key is None:
-        j = pattern.sensors[0] if pattern.sensors else 0
-        return _lacks(block[j], pattern.kinds[j])
-    return _lacks(block[pattern.key], pattern.kinds[pattern.key]) | (
-        _lacks(block[0], "number") if pattern.kinds[0] == "number" else False
-    )
+    """A quick look: which rows lack a time, or the first of their numbers?"""
+    columns = [j for j, kind in enumerate(pattern.kinds) if kind == "date"]
+    if pattern.kinds[0] == "number":
+        columns.append(0)
+    elif pattern.key is None or pattern.kinds[pattern.key] == "number":
+        columns.append(pattern.kinds.index("number") if "number" in pattern.kinds else 0)
+    return np.any([_lacks(block[j], pattern.kinds[j]) for j in columns], axis=0)
 
 
 def _lacks(column: pd.Series, kind: str) -> np.ndarray:
@@ -66,7 +66,7 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
     # In the middle of a table, a row gets the benefit of the doubt.
     first = row.filled[0]
     is_setting = any(old.filled[:1] == [first] for old in layout.above)
-    if is_setting or first.startswith("# ") or is_statistic(first):
+    if is_setting or first.startswith("# ") or any(map(is_statistic, row.filled[:2])):
         return True
     if pattern.key is not None:
         return 2 * row.kinds.count("number") <= len(pattern.sensors) and "text" in row.kinds
@@ -75,17 +75,15 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
 
 def find_summaries(table: pd.DataFrame, pattern: Pattern) -> list[int]:
     """Totals that look like samples: under a column of text, or with no label at all."""
-    first = next(j for j, kind in enumerate(pattern.kinds) if kind != "empty")
-    if pattern.key is not None:  # a row with a time or a number of its own is a sample
-        last_rows = table[pattern.key].iloc[-3:]
-        labels = pd.Series("", last_rows.index[last_rows.isna()])
-    elif table[first].dtype != float:
-        labels = table[first].fillna("")
-    else:
-        return []
-    if labels.empty:
-        return []
-    return find_totals(labels, table[[j for j in pattern.sensors if table[j].dtype == float]])
+    is_float = (table.dtypes == np.float64).tolist()
+    sensors = table[[j for j in pattern.sensors if is_float[j]]]
+    texts = [j for j, kind in enumerate(pattern.kinds) if kind == "text" and not is_float[j]]
+    is_keyed = pattern.key is not None
+    totals = [row for j in texts[:2] for row in find_totals(table[j].fillna(""), sensors, is_keyed)]
+    if is_keyed and pd.isna(table[pattern.key].iloc[-1]):
+        rows = table.index[-3:][table[pattern.key].iloc[-3:].isna()]
+        totals += find_totals(pd.Series("", rows), sensors, is_keyed)
+    return sorted(set(totals))
 
 
 def find_short_rows(table: pd.DataFrame, layout: Layout) -> list[int]:

@@ -23,8 +23,8 @@ def read_text(path: Path, options: Options, notes: list[str]) -> tuple[bytes, st
     text = _as_utf8(raw, options.encoding).removeprefix(b"\xef\xbb\xbf").rstrip(b"\x00\x1a")
     if not text or text.isspace():
         raise NoTable(tr("{name} is empty. Check that it was saved completely.", name=path.name))
-    if b"\n" not in text:
-        text = text.replace(b"\r", b"\n")
+    if re.search(rb"\r[^\n]", text[:100_000]):
+        text = re.sub(rb"\r+\n|\r", b"\n", text)
     text = _without_zero_bytes(text, path, notes)
 
     # The last line of a live log may stop in the middle of a character.
@@ -108,8 +108,10 @@ def _as_utf8(raw: bytes, encoding: str | None) -> bytes:
 def _without_zero_bytes(text: bytes, path: Path, notes: list[str]) -> bytes:
     """A power cut leaves a run of zero bytes in a line. Other control codes mean: not text."""
     binary = len(re.findall(b"[\x01-\x08\x0e-\x19]", text[:4096])) > 8
-    if b"\0" in text and b"\0\0" in text and not binary:
-        text = re.sub(rb"(?<![\d.\0])\0++(?=\r?\n)", b"", text)  # padding, after a whole cell
+    if b"\0" in text and not binary:
+        text = re.sub(
+            rb"(?<![\d.\0])\0++(?=[,;\t\r\n\x22])", b"", text
+        )  # padding, after a whole cell
         text, count = re.subn(rb"(?m)^[^\n\0]*\0{8}.*$", b"", text)
         if count:
             notes.append(tr("Skipped damaged lines, full of zero bytes: {count}.", count=count))

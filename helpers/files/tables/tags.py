@@ -12,10 +12,12 @@ from helpers.text import quoted, tr
 
 _TAG = re.compile(
     r"(tag|point|signal|var(iable)?|param(eter)?|metric|field|attribute)_?\W?(name|id|index)?"
-    r"|(sensor|channel|ch)_?\W?(name|id)?|(タグ|信号|変数|センサー?)(名称?|id|no\.?)?|(測定)?項目名?"
+    r"|name|名称|(sensor|channel|ch)_?\W?(name|id)?|(タグ|信号|変数|センサー?)(名称?|id|no\.?)?|(測定)?項目名?"
 )
 _VALUE = re.compile(r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ")
-_FLAG = re.compile(r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|.*ms|millitm")
+_FLAG = re.compile(
+    r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?|.*_ms|ms|millitm"
+)
 _UNIT = re.compile(r"(eng\w*\W?)?units?|uom|単位|einheit")
 
 
@@ -38,10 +40,11 @@ def spread_tags(reading: Reading) -> None:
     table = reading.table
     times = [name for name in table if _holds_times(table[name])]
     value = _value_column(table, times)
-    tag = _tag_column(table, times, value) if times and value else None
-    if value is None or tag is None:
+    found = _tags(table, times, value) if times and value else None
+    if value is None or found is None:
         return
-    table = table.dropna(subset=[tag, times[0]])
+    tag = str(found.name)
+    table = table.assign(**{tag: found}).dropna(subset=[tag, times[0]])
     column, tags = pd.factorize(table[tag])
     names = [name.strip() for name in as_text(pd.Series(tags))]
     row = _row_numbers(table[times], column)
@@ -82,7 +85,7 @@ def _holds_times(column: pd.Series) -> bool:
 def _value_column(table: pd.DataFrame, times: list[str]) -> str | None:
     """The only measurement. A table with several has one row per sample already."""
     values = [name for name in _named(table, _VALUE) if name not in times]
-    if len(values) == 1 and _named(table, _TAG):
+    if len(values) == 1 and set(_named(table, _TAG)) - {"name", "Name", "名称"}:
         return values[0]
     others = {*times, *_named(table, _FLAG), *_named(table, _TAG), "column 0"}
     numbers = [name for name in table if table[name].dtype == float and name not in others]
@@ -93,20 +96,28 @@ def _value_column(table: pd.DataFrame, times: list[str]) -> str | None:
     return numbers[0] if len(numbers) == 1 else None
 
 
-def _tag_column(table: pd.DataFrame, times: list[str], value: str) -> str | None:
+def _tags(table: pd.DataFrame, times: list[str], value: str) -> pd.Series | None:
     """A column named like a tag, or else one whose words all come back at each time."""
-    for name in _named(table, _TAG):
-        is_measured = table[name].dtype == float and (table[name] % 1).any()
-        if name != value and not is_measured and 1 < table[name].nunique() <= len(table) / 2:
-            return name
-    labels = [n for n in table if table[n].dtype.kind == "O" and n not in (*times, value)]
-    labels += [name for name in table if ID_NAME.search(name) and name not in (*labels, value)]
-    moments = len(table[times].drop_duplicates()) if labels else 0
-    for name in labels:
-        tags = table[name].nunique()
-        is_complete = moments > 1 and tags > 1 and len(table) >= 0.7 * moments * tags
-        if is_complete and table.duplicated([*times, name]).mean() < 0.05:
-            return name
+    others = [name for name in table if name not in (*times, value, *_named(table, _FLAG))]
+    named = [name for name in _named(table, _TAG) if name in others]
+    texts = [name for name in others if table[name].dtype.kind == "O"]
+    for name in named + texts + [name for name in others if ID_NAME.search(name)]:
+        tags = table[name]
+        numbers, distinct = pd.factorize(tags, use_na_sentinel=False)
+        if not 1 < len(distinct) <= len(table) / 2:
+            continue
+        rows = _row_numbers(table[times], numbers)
+        is_complete = len(table) >= 0.7 * (rows.max() + 1) * len(distinct)
+        is_repeated = table.duplicated([*times, name]).mean() > 0.2
+        # Unlike products, tags are logged side by side.
+        take_turns = np.count_nonzero(np.diff(numbers[np.argsort(rows)])) >= len(distinct)
+        is_named = name in named and (value in _named(table, _VALUE) or "tag" in name.lower())
+        if is_named and is_repeated:  # the same tags for several machines?
+            for other in texts:
+                if table.duplicated([*times, name, other]).mean() < 0.2:
+                    return (table[other] + " " + as_text(tags)).rename(name)
+        if (is_named and take_turns) or (is_complete and not is_repeated):
+            return tags
     return None
 
 

@@ -98,7 +98,7 @@ def _from_text(
         clock -= _zone_shift(parts, str(column.name), notes)
         choices = [days + clock for days in choices]
     filled = column.notna().to_numpy().sum()
-    choices = [times for times in choices if np.isfinite(times).sum() >= 0.9 * filled]
+    choices = [times for times in choices if np.isfinite(times).sum() >= 0.8 * filled]
     if not choices:
         note = tr("Column {name!r} stays text: some of its dates cannot be read.", name=column.name)
         notes.append(note)
@@ -245,7 +245,11 @@ def _clock_beside(reading: Reading, date: str) -> tuple[np.ndarray | None, list[
             clock_parts = read_parts(table[name])
             if "day" not in clock_parts and "a" not in clock_parts:
                 clock = seconds_of_day(clock_parts)
-                if np.isfinite(clock).mean() >= 0.9:
+                # Under another name it may be a duration, which does not rise through the day.
+                rises = (np.diff(clock) < 0).sum() < 0.2 * len(clock) and table[
+                    date
+                ].duplicated().any()
+                if np.isfinite(clock).mean() >= 0.9 and (name in named or rises):
                     return clock, [name]
         elif name in named and name in neighbours and plain(name) not in ("t", "T", "時間"):
             packed = _packed_clock(table[name])

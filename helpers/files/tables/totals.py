@@ -22,6 +22,7 @@ _FORMULAS: dict[str, list[Callable]] = {
     "min|最小|最低": [np.nanmin],
     "median|中央": [np.nanmedian],
     "sd|st|σ|標準": [np.nanstd, partial(np.nanstd, ddof=1)],
+    ".*(total|sum|計)": [np.nansum],
     "$": [np.nansum, np.nanmean],  # a row with no label
 }
 
@@ -35,27 +36,32 @@ def is_statistic(cell: str) -> bool:
     return any(words.fullmatch(word) for words in (_TOTAL, _STATISTIC, _MAY_BE_A_LABEL))
 
 
-def find_totals(labels: pd.Series, sensors: pd.DataFrame) -> list[int]:
-    """The rows that sum up others. `labels` has the first cell of each row that might."""
-    totals: set[int] = set()
+def find_totals(labels: pd.Series, sensors: pd.DataFrame, needs_proof: bool) -> list[int]:
+    """The rows that sum up others. With `needs_proof`, only their numbers can show that."""
     suspects = labels[labels.isin([c for c in labels.unique() if not c or is_statistic(c)])]
+    if suspects.empty:
+        return []
     samples = sensors.drop(index=suspects.index)
+    last_sample = samples.index[-1] if len(samples) else -1
+    once = suspects[~suspects.duplicated(keep=False)]
+    foot = [row for row, label in once.items() if row > last_sample and label]
+
+    totals: set[int] = set()
     for label, rows in suspects.groupby(suspects).groups.items():
         word = _word(label)
-        is_plain = _TOTAL.fullmatch(word) or (_STATISTIC.fullmatch(word) and len(rows) == 1)
-        previous = [-1, *rows]
+        may_be_a_grade = word in ("average", "maximum", "minimum") and len(foot) < 2
+        is_statistic_word = _STATISTIC.fullmatch(word) and len(rows) == 1 and not may_be_a_grade
+        is_plain = not needs_proof and (_TOTAL.fullmatch(word) or is_statistic_word)
         if is_plain or all(
             _adds_up(word, sensors.loc[row], samples.loc[before:row])
             or _adds_up(word, sensors.loc[row], samples.loc[:row])
-            for before, row in zip(previous, rows, strict=False)
+            for before, row in zip([-1, *rows], rows, strict=False)
         ):
             totals.update(rows)
 
     # At the foot, statistics come in a block: beside a known one, or after an empty line.
-    last_sample = samples.index[-1] if len(samples) else -1
-    foot = [row for row, label in suspects.items() if row > last_sample and label]
-    if foot and (totals.intersection(foot) or foot[0] - 1 not in sensors.index):
-        totals.update(row for row in foot if (suspects == suspects[row]).sum() == 1)
+    if foot and not needs_proof and (totals.intersection(foot) or foot[0] - 1 not in sensors.index):
+        totals.update(foot)
     return sorted(totals)
 
 
