@@ -396,3 +396,8 @@ def test_the_same_tags_for_two_machines(read):
 
 def test_a_duration_is_not_a_time_of_day(read):
     assert read("日付,稼働時間,a\n" + lines("2026/11/2{n},{n}:30,{a}"))["日付"].dt.hour.max() == 0
+
+
+def test_two_columns_of_codes_beside_one_sensor(read):
+    table = read("order,tray,a\n" + lines("0012{n},0{n},{a}"))
+    assert table.iloc[0].tolist() == ["00121", "01", 48.2]

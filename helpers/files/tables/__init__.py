@@ -1,9 +1,11 @@
 """Read a table of measurements, as loggers, historians and spreadsheets really save it.
 
-source.py (with excel.py) turns a file into text, and lines.py cuts that into cells. layout.py
-finds the data and header.py their names. body.py reads the rows, columns.py makes numbers of
-them, and totals.py finds the totals. folder.py joins files, times.py finds the time of each row,
-and tags.py gives each tag of a historian a column. cells.py and stamps.py say what a cell means.
+1. source.py and excel.py turn a file into text, and lines.py cuts that into cells.
+2. layout.py finds the data, and header.py their names.
+3. body.py reads the rows, without the remarks and totals, and makes columns of them.
+4. folder.py joins files, times.py gives each row its time, and tags.py each tag a column.
+
+cells.py and stamps.py say what a single cell means.
 """
 
 from pathlib import Path

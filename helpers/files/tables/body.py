@@ -21,7 +21,7 @@ from helpers.files.tables.columns import (
 )
 from helpers.files.tables.header import Header, find_header
 from helpers.files.tables.layout import Layout, find_layout
-from helpers.files.tables.reading import Options, Reading, require_shape
+from helpers.files.tables.reading import NoTable, Options, Reading, require_shape
 from helpers.files.tables.remarks import find_remarks, find_short_rows, find_summaries
 from helpers.files.tables.source import read_text
 from helpers.text import first_few, quoted, tr
@@ -48,7 +48,7 @@ def read_file(path: Path, options: Options) -> Reading:
     if skipped:
         blocks = [block.drop(index=skipped, errors="ignore") for block in blocks]
     pieces = [[block[j] for block in blocks] for j in range(len(samples))]
-    labels = _label_columns(pieces, samples, header, options.missing)
+    labels = _label_columns(pieces, samples, layout, header, options.missing)
     if not options.decimal:
         if not decimal:  # the first rows did not show it
             rest = [piece for j, column in enumerate(pieces) if j not in labels for piece in column]
@@ -58,6 +58,8 @@ def read_file(path: Path, options: Options) -> Reading:
     table, words = _convert(pieces, labels, decimal or ".", options.missing)
     if totals := find_summaries(table, layout.pattern):
         table = table.drop(index=totals)
+    if table.empty:
+        raise NoTable(tr("Found only totals and remarks, and no rows of samples."))
     first_line = layout.sample[0].line
     if lines := sorted(first_line + row for row in skipped + totals):
         note = tr(
@@ -129,12 +131,12 @@ def _has_codes(layout: Layout) -> bool:
 def _label_columns(
     pieces: list[list[pd.Series]],
     samples: list[Counter[str]],
+    layout: Layout,
     header: Header,
     missing: list[str],
 ) -> set[int]:
     """The columns that stay text."""
-    numeric = [cells for cells in samples if kind_of(next(iter(cells), "")) == "number"]
-    padded = sum(any(map(PADDED.match, cells)) for cells in numeric)
+    all_padded = _pads_readings([samples[j] for j in layout.pattern.sensors])
     labels = set()
     for j, column in enumerate(pieces):
         if all(piece.dtype.kind in "fiu" for piece in column):
@@ -147,10 +149,17 @@ def _label_columns(
             del cells[code]
         name = header.name(j)
         has_unit = any(header.units[j : j + 1]) or bool(re.search(r"[)\]）]$", name))
-        # Some loggers write every reading with the same number of digits.
-        if is_words(cells) or is_codes(list(cells), name, has_unit or 2 * padded > len(numeric)):
+        if is_words(cells) or is_codes(list(cells), name, has_unit or all_padded):
             labels.add(j)
     return labels
+
+
+def _pads_readings(sensors: list[Counter[str]]) -> bool:
+    """Some loggers write every reading with the same number of digits, such as 0450."""
+    padded = sum(any(map(PADDED.match, cells)) for cells in sensors)
+    cells = [cell.strip() for column in sensors for cell in column if kind_of(cell) == "number"]
+    same_digits = len(set(map(len, cells))) == 1 and all(map(str.isdigit, cells))
+    return same_digits or (padded >= 3 and 2 * padded > len(sensors))
 
 
 def _convert(

@@ -50,6 +50,8 @@ def is_codes(cells: list[str], name: str, zeros_are_padding: bool) -> bool:
         elif kind_of(cell) == "text" and re.search(r"\d", cell) and re.search("[A-Za-z]", cell):
             is_reading = ERROR_WORD.fullmatch(cell) or UNIT.fullmatch(cell.lstrip("0123456789 "))
             found |= is_id or not is_reading
+        elif kind_of(cell) == "text":
+            found |= is_id
     return found
 
 

@@ -8,9 +8,10 @@ Units are kept apart from the names. All other rows are titles or settings.
 import re
 from dataclasses import dataclass
 
+from helpers.files.tables.aligning import in_columns
 from helpers.files.tables.cells import UNIT, kind_of, names_a_time, plain
 from helpers.files.tables.layout import Layout
-from helpers.files.tables.lines import Row, rows_of
+from helpers.files.tables.lines import Row
 from helpers.text import tr
 
 # A first cell that says what its row holds, and so is not the name of the first column.
@@ -38,10 +39,10 @@ def find_header(layout: Layout, header_line: int | None) -> Header:
     if header_line == 0:
         return Header([], [], [])
     filled = [row for row in layout.above if re.search(r"[\w%°℃]", "".join(row.filled))]
-    rows = [_in_columns(row, layout) for row in filled[-30:]]
+    rows = [in_columns(row, layout) for row in filled[-30:]]
     unit_rows = [row for row in rows if _is_units(row, layout)]
     if header_line:
-        name_rows = [_in_columns(layout.above[0], layout)]
+        name_rows = [in_columns(layout.above[0], layout)]
     else:
         words = [row for row in rows if row not in unit_rows]
         name_rows = _name_rows(words, layout) or _any_full_row(words, layout)
@@ -233,50 +234,3 @@ def _require_enough_names(rows: list[Row], layout: Layout) -> None:
                 values=values,
             )
         )
-
-
-def _in_columns(row: Row, layout: Layout) -> Row:
-    """The row, cut so that it has one cell for each column of the data, if that can be done."""
-    kinds, line = layout.pattern.kinds, layout.line_of(row)
-    if layout.separator != " " and len(row.cells) >= len(kinds):
-        return row
-    cuts = [row.cells]
-    if layout.separator == " ":  # where spaces separate the columns, a name may hold a space too
-        words = line.strip().removeprefix("# ")  # as np.savetxt writes it
-        cuts += [re.split(r"\s+(?![\s(\[])", words), re.split(r"\s\s+|\t", words)]
-    if len(row.cells) == 1 or layout.separator == " ":  # the names have a separator of their own
-        cuts = [next(rows_of(line.encode(), mark)).cells for mark in ",;\t" if mark in line] + cuts
-
-    data = next(row for row in layout.sample if row.kinds == kinds)
-    clock = next((j for j in range(1, len(kinds)) if kinds[j - 1] == kinds[j] == "date"), 0)
-    for cells in cuts[:]:
-        if len(cells) == len(kinds) - 1 and clock:  # one name for the date and the time
-            cuts.append([*cells[:clock], "time of day", *cells[clock:]])
-        elif len(cells) == len(kinds) - 1 and _lacks_first_name(cells, line, data, layout):
-            cuts.append(["", *cells])
-    if layout.separator == " " and "  " in line and "  " in layout.line_of(data):
-        cuts.append(_by_position(line, layout.line_of(data)))
-    cells = next((cells for cells in cuts if len(cells) == len(kinds)), row.cells)
-    return Row(cells, row.line, row.start, row.end)
-
-
-def _lacks_first_name(cells: list[str], line: str, data: Row, layout: Layout) -> bool:
-    """R writes the row's name first, in quotes, and gives that column no name."""
-    date = data.kinds.index("date") if "date" in data.kinds else 0
-    if date and names_a_time(cells[date - 1]):
-        return True
-    all_quoted = line.count('"') == 2 * len(cells)
-    data_line = layout.line_of(data)
-    return all_quoted and data_line.startswith('"') and data_line.count('"') < 2 * len(data.cells)
-
-
-def _by_position(line: str, data: str) -> list[str]:
-    """In aligned text, each word belongs to the value that stands under it."""
-    spans = [value.span() for value in re.finditer(r"\S+", data)]
-    words: list[list[str]] = [[] for _ in spans]
-    for word in re.finditer(r"\S+( \S+)*", line):
-        overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
-        if sum(overlap > 0 for overlap in overlaps) > 1:
-            return []
-        words[overlaps.index(max(overlaps))].append(word[0])
-    return [" ".join(column) for column in words]
