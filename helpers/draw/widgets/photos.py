@@ -1,0 +1,53 @@
+"""The sliders of lesson 12."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image
+from scipy.ndimage import rotate, shift
+
+from helpers.draw.live import LivePicture, slider
+from helpers.draw.photo_plots import draw_heat, verdict_line
+from helpers.text import tr
+
+
+def spoil_a_photo(detector: Any, photo: np.ndarray) -> LivePicture:
+    """Scratch, dim, move and turn a good colour photo, and see what a PhotoDetector says."""
+    down, across = np.indices(photo.shape[:2]) / photo.shape[1]
+    line = np.exp(-((250 * (across - 0.5 * down - 0.12)) ** 2)) * (np.abs(down - 0.37) < 0.07)
+
+    def spoiled(scratch: int, light: int, move: int, turn: float) -> Image.Image:
+        picture = photo * (1 - scratch / 100 * line[:, :, None]) * light / 100
+        picture = shift(picture, (0, move, 0), order=0, mode="nearest")
+        if turn:
+            picture = rotate(picture, turn, reshape=False, order=1, mode="nearest")
+        return Image.fromarray((255 * picture.clip(0, 1)).round().astype(np.uint8))
+
+    figure = Figure((6.4, 2.7))
+    left, right = figure.subplots(1, 2)
+    taken = left.imshow(photo)
+    aligned, d2 = detector.heat_map(spoiled(0, 100, 0, 0))
+    judged, heat = draw_heat(right, aligned, d2, detector.limit)
+    for ax, title in ((left, tr("as taken")), (right, tr("as judged"))):
+        ax.set_title(title)
+        ax.axis("off")
+
+    def update(**changes: Any) -> str:
+        image = spoiled(**changes)
+        aligned, d2 = detector.heat_map(image)
+        taken.set_data(np.asarray(image))
+        judged.set_data(aligned)
+        heat.set_data(d2)
+        verdict = verdict_line(d2.max(), detector.limit)
+        return tr(
+            "<b>{verdict}</b>. The limit is {limit:.1f}.", verdict=verdict, limit=detector.limit
+        )
+
+    controls = {
+        "scratch": slider(tr("scratch, % darker"), 30, 0, 50),
+        "light": slider(tr("light, %"), 100, 50, 130),
+        "move": slider(tr("move, pixels"), 0, 0, 30),
+        "turn": slider(tr("turn, degrees"), 0, 0, 10, 0.5),
+    }
+    return LivePicture(figure, [taken, judged, heat], update, **controls)

@@ -1,0 +1,116 @@
+"""From a folder of photos, as a phone or a camera wrote them, to arrays of one size."""
+
+import os
+import re
+from contextlib import nullcontext
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from helpers.files.datasets import DATA
+from helpers.text import first_few, quoted, tr
+
+FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "GIF", "PPM")
+SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif"}
+SUFFIXES |= {".pgm", ".ppm", ".heic", ".heif"}  # HEIC is listed so that it gets a message
+LARGEST_MEGAPIXELS = 65
+_large_photo = Lock()  # only one at a time is unpacked, to save memory
+
+
+def example_photos(name: str) -> Path:
+    """A folder of made-up photos of a steel plate: "good" or "new"."""
+    if name not in ("good", "new"):
+        raise ValueError(tr('There is no folder {name!r}. Choose "good" or "new".', name=name))
+    return DATA / "plates" / name
+
+
+def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
+    """The photos of a folder, a list of paths or one path; and notes on what else was there."""
+    if not isinstance(photos, str | os.PathLike):
+        paths = list(photos) if np.iterable(photos) else []
+        if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise ValueError(tr("Give a folder of photos, or a list of their paths."))
+        return [Path(path).expanduser() for path in paths], []
+    folder = Path(str(photos).strip().strip('"')).expanduser()  # Windows copies it with quotes
+    if os.path.isfile(folder):
+        return [folder], []
+    try:
+        entries = sorted(folder.iterdir(), key=_counting_order)
+    except (OSError, ValueError):  # "C:\01" holds a null character
+        message = tr(
+            "Cannot open the folder {folder!r}. Check its name. On Windows, put an r before the "
+            'quotes: r"C:\\photos\\good".',
+            folder=str(folder),
+        )
+        raise ValueError(message) from None
+    entries = [entry for entry in entries if not entry.name.startswith(".")]
+    paths = [entry for entry in entries if entry.suffix.lower() in SUFFIXES]
+    others = [entry.name for entry in entries if entry.suffix.lower() not in SUFFIXES]
+    notes = [tr("Skipped, because they are not photos: {names}.", names=quoted(others))]
+    if not paths:
+        message = tr(
+            "There are no photos in {folder}. Choose the folder that holds the photo files "
+            "themselves ({formats}).",
+            folder=folder,
+            formats=first_few(FORMATS, len(FORMATS)),
+        )
+        raise ValueError(message)
+    return paths, notes if others else []
+
+
+def _counting_order(path: Path) -> str:
+    """So that 9.jpg comes before 10.jpg."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.lower())
+
+
+def read_photo(path: Path, pixels: int) -> Image.Image:
+    """Upright, and shrunk to no fewer than `pixels` pixels. Colour, or floats if 16-bit grey."""
+    too_large = tr(
+        "The photo has more than {most} megapixels. Save a smaller copy.", most=LARGEST_MEGAPIXELS
+    )
+    if not os.path.isfile(path):
+        raise ValueError(tr("There is no such file. Check its name and folder."))
+    try:
+        with Image.open(path, formats=FORMATS) as image:
+            megapixels = image.width * image.height / 1e6
+            if megapixels > LARGEST_MEGAPIXELS:
+                raise Image.DecompressionBombError
+            with _large_photo if megapixels > 13 else nullcontext():
+                return _unpack(image, pixels)
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise ValueError(too_large) from None
+    except Exception:  # Pillow has many kinds of error for a damaged file
+        if path.suffix.lower() in (".heic", ".heif"):
+            message = tr(
+                "HEIC photos cannot be read. Export them as JPEG. On an iPhone, choose "
+                "Settings, Camera, Formats, Most Compatible."
+            )
+        else:
+            message = tr("The file is damaged, locked or not a photo. Copy it again.")
+        raise ValueError(message) from None
+
+
+def _unpack(image: Image.Image, pixels: int) -> Image.Image:
+    def spare() -> int:
+        return max(int((image.width * image.height / pixels) ** 0.5), 1)
+
+    image.draft(None, (image.width // spare() or 1, image.height // spare() or 1))  # JPEG only
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I"):
+        return image.convert("F").reduce(spare()).point(lambda value: value * (255 / 65535))
+    if image.has_transparency_data:
+        coloured = image if image.mode == "RGBA" else image.convert("RGBA")
+        image = Image.new("RGB", image.size, "white")
+        image.paste(coloured, mask=coloured)
+    elif image.mode != "RGB":
+        image = image.convert("RGB")
+    return image.reduce(spare())
+
+
+def as_array(image: Image.Image, height: int, width: int) -> np.ndarray:
+    """Shape (height, width, 3), from 0 to 1."""
+    small = np.asarray(image.resize((width, height), Image.Resampling.BILINEAR), np.float32) / 255
+    return small if small.ndim == 3 else np.dstack([small] * 3)

@@ -1,0 +1,82 @@
+"""The verdicts on new photos: a table, and heat maps that show where."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.saving import save_new
+from helpers.text import quoted, tr
+
+
+class PhotoReport:
+    """`table` has one row for each photo: file, d2, verdict, and the reason if it has no score."""
+
+    def __init__(
+        self,
+        paths: list[Path],
+        results: list[Any],
+        limit: float,
+        notes: list[str],
+        heat_map: Callable[[Path], tuple[np.ndarray, np.ndarray]],
+    ) -> None:
+        self.paths, self.limit, self.notes, self._heat_map = paths, limit, notes, heat_map
+        rows = []
+        for name, result in zip(_names(paths), results, strict=True):
+            if isinstance(result, ValueError):
+                rows.append((name, np.nan, "not scored", str(result)))
+            else:
+                rows.append((name, float(result), "normal" if result <= limit else "anomaly", ""))
+        self.table = pd.DataFrame(rows, columns=["file", "d2", "verdict", "reason"])
+
+    def show(self, which: int | str = 6) -> None:
+        """Heat maps of this many photos, the highest D² first; or of the photo with this name."""
+        from helpers.draw.photo_plots import MOST_PANELS, heat_maps
+
+        scored = self.table.dropna().sort_values("d2", ascending=False)
+        if isinstance(which, str):
+            chosen = scored[scored["file"] == which]
+        elif 1 <= which <= MOST_PANELS:
+            chosen = scored.head(which)
+        else:
+            raise ValueError(
+                tr("Ask for 1 to {most} photos, or for one by name.", most=MOST_PANELS)
+            )
+        if chosen.empty:
+            raise ValueError(tr("No such photo has a score. Look at the report's `table`."))
+        panels = {}
+        for place, name in chosen["file"].items():
+            panels[name] = self._heat_map(self.paths[place])  # read again, so none is kept
+        heat_maps(panels, self.limit)
+
+    def save(self, path: str | Path) -> Path:
+        """Write the table as a CSV file that Excel opens. No file is replaced."""
+        if Path(path).suffix.lower() != ".csv":
+            raise ValueError(tr("End the name {name!r} with .csv.", name=Path(path).name))
+        names = self.table["file"].str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)  # no formula
+        text = self.table.assign(file=names).to_csv(index=False, float_format="%.6g")
+        return save_new(path, text.encode("utf-8-sig", "replace"))
+
+    def __repr__(self) -> str:
+        verdicts = self.table["verdict"]
+        title = tr(
+            "Photos: {count:,}. Anomalies: {alarms:,}. Not scored: {unread:,}. "
+            "The limit on D² is {limit:.1f}.",
+            count=len(verdicts),
+            alarms=(verdicts == "anomaly").sum(),
+            unread=(verdicts == "not scored").sum(),
+            limit=self.limit,
+        )
+        problems = [
+            tr("Not scored: {names}. {reason}", names=quoted(list(rows["file"])), reason=reason)
+            for reason, rows in self.table[verdicts == "not scored"].groupby("reason")
+        ]
+        return "\n- ".join([title, *self.notes, *problems])
+
+
+def _names(paths: list[Path]) -> list[str]:
+    """File names, or whole paths if two folders use the same name."""
+    names = [path.name for path in paths]
+    return names if len(set(names)) == len(names) else [str(path) for path in paths]

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage, signal
+
+from helpers import UnitSpace, example_photos
+from helpers.images import cell_spaces
+from helpers.images.alignment import Template
+from helpers.images.cell_features import edge_features
+from helpers.images.cell_spaces import CellSpaces, held_out_scores, limit_from
+from helpers.images.resnet import Convolution
+
+PLATE = np.asarray(Image.open(example_photos("good") / "good_00.jpg"), np.float32) / 255
+
+
+def test_without_ridge_and_blur_a_cell_is_a_unit_space(rng, monkeypatch):
+    monkeypatch.setattr(cell_spaces, "RIDGE", 0)
+    monkeypatch.setattr(cell_spaces, "BLUR", 0)
+    good, new = np.split(rng.normal(size=(35, 2, 3, 4)) @ rng.normal(size=(4, 4)), [30])
+    expected = UnitSpace.fit(good[:, 1, 2]).d2(new[:, 1, 2])
+    assert np.allclose(CellSpaces.fit(good).heat_maps(new)[:, 1, 2], expected)
+
+
+@pytest.mark.parametrize("count", [20, 50, 120])
+def test_the_limit_holds_with_more_features_than_photos(rng, count):
+    rates = []
+    for _ in range(15):
+        good, new = np.split(rng.standard_t(8, size=(count + 200, 3, 3, 30)), [count])
+        limit = limit_from(held_out_scores(good), 0.01)
+        rates.append((CellSpaces.fit(good).heat_maps(new).max(axis=(1, 2)) > limit).mean())
+    assert np.mean(rates) < 0.025
+
+
+def test_a_vertical_edge_shows_in_its_own_cell_and_direction():
+    photo = np.zeros((16, 32, 3), np.float32)
+    photo[:, 12:] = 1
+    across, down = np.moveaxis(edge_features(photo)[:, :, 3:5] ** 2, 2, 0)
+    assert np.allclose(across - down, [0, 1 / 8, 0, 0]) and np.ptp(down) == 0
+
+
+@pytest.mark.parametrize(
+    ("down", "right", "degrees", "light"), [(0, 0, 0, 0.8), (3.5, -9.25, 0, 1.1), (-2, 1, 3, 0.9)]
+)
+def test_a_photo_is_put_back(down, right, degrees, light):
+    turned = ndimage.rotate(PLATE, degrees, reshape=False, mode="nearest")
+    changed = (light * ndimage.shift(turned, (down, right, 0), mode="nearest")).clip(0, 1)
+    assert np.abs(Template(PLATE).match([changed]) - PLATE).mean() < 0.004
+
+
+@pytest.mark.parametrize("step", [1, 2])
+def test_a_convolution_agrees_with_scipy(rng, step):
+    kernel, x = rng.normal(size=(2, 3, 3, 3)), rng.normal(size=(6, 8, 3))
+    weights = {"c.weight": kernel}
+    weights |= {f"n.{name}": rng.random(2) for name in ("weight", "bias")}
+    weights |= {f"n.running_{name}": rng.random(2) for name in ("mean", "var")}
+    y = np.dstack(
+        [sum(signal.correlate2d(x[:, :, i], k[i], "same") for i in range(3)) for k in kernel]
+    )
+    z = (y - weights["n.running_mean"]) / np.sqrt(weights["n.running_var"] + 1e-5)
+    expected = z * weights["n.weight"] + weights["n.bias"]
+    assert np.allclose(Convolution(weights, "c", "n", step)(x), expected[::step, ::step])
