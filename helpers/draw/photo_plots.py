@@ -13,9 +13,9 @@ from helpers.draw.style import USER_TEXT
 from helpers.text import tr
 
 MOST_PANELS = 24
-# Clear up to half the limit, yellow at the limit, and red from three times the limit.
+# Clear up to near the limit, yellow at the limit, and red from three times the limit.
 HEAT = LinearSegmentedColormap.from_list(
-    "heat", [(0, "#FFE00000"), (1 / 6, "#FFE00000"), (1 / 3, "#FFE00090"), (1, "#D7301FA0")]
+    "heat", [(0, "#FFE00000"), (1 / 4, "#FFE00000"), (1 / 3, "#FFE00070"), (1, "#E0100070")]
 )
 
 

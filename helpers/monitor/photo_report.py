@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.files.saving import save_new
-from helpers.text import quoted, tr
+from helpers.text import quoted, say, tr
 
 
 class PhotoReport:
@@ -58,6 +58,11 @@ class PhotoReport:
         names = self.table["file"].str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)  # no formula
         text = self.table.assign(file=names).to_csv(index=False, float_format="%.6g")
         return save_new(path, text.encode("utf-8-sig", "replace"))
+
+    def _ipython_display_(self) -> None:
+        say(repr(self))
+        if self.table["d2"].notna().any():
+            self.show()
 
     def __repr__(self) -> str:
         verdicts = self.table["verdict"]

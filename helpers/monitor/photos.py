@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 from threadpoolctl import threadpool_limits
 
 from helpers.files.photos import list_photos
@@ -148,7 +149,10 @@ class PhotoDetector:
 
 def _prepare(photo: Any, template: Template) -> np.ndarray:
     height, width, _ = template.photo.shape
-    image = read_for(Path(photo), height * width) if isinstance(photo, str | Path) else photo
+    if isinstance(photo, Image.Image):
+        image = photo.convert("RGB")
+    else:
+        image = read_for(Path(photo).expanduser(), height * width)
     return trim(template.match(views(image, height, width)))
 
 

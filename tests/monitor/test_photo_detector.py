@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 from safetensors.numpy import save_file
+from scipy.ndimage import rotate
 
 from helpers import PhotoDetector, example_photos
 from helpers.monitor import photo_weights, photos
@@ -47,7 +48,7 @@ def test_the_heat_is_on_the_defect(detector):
         lambda image: image.point(lambda value: 0.85 * value),
         lambda image: image.point(lambda value: 1.1 * value),
         lambda image: Image.fromarray(np.roll(image, (4, -4), (0, 1))),
-        lambda image: image.rotate(2, Image.Resampling.BICUBIC, fillcolor=(30, 46, 51)),
+        lambda image: Image.fromarray(rotate(np.asarray(image), 2, reshape=False, mode="nearest")),
         lambda image: image.resize((1024, 768)),
         lambda image: image.rotate(90, expand=True),
         lambda image: image.rotate(270, expand=True),

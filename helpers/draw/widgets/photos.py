@@ -24,7 +24,7 @@ def spoil_a_photo(detector: Any, photo: np.ndarray) -> LivePicture:
             picture = rotate(picture, turn, reshape=False, order=1, mode="nearest")
         return Image.fromarray((255 * picture.clip(0, 1)).round().astype(np.uint8))
 
-    figure = Figure((6.4, 2.7))
+    figure = Figure((5.6, 2.4))
     left, right = figure.subplots(1, 2)
     taken = left.imshow(photo)
     aligned, d2 = detector.heat_map(spoiled(0, 100, 0, 0))
