@@ -16,7 +16,7 @@ from helpers.tutor.errors import advise
 from helpers.tutor.exercise import Function, Messages, answers_before, by_name
 from helpers.tutor.guard import Stopped
 from helpers.tutor.repairs import find_repair
-from helpers.tutor.results import agree, difference, is_huge, show, side_by_side
+from helpers.tutor.results import agree, difference, is_data, is_huge, show, side_by_side
 
 
 class Trial:
@@ -199,7 +199,7 @@ def _known_results(trial: Trial, attempts: list[Attempt]) -> tuple[list[str], li
 def _is_blank(yours: Attempt) -> bool:
     """None and nan say nothing about how they came about."""
     value = yours.value
-    all_nan = isinstance(value, float | np.ndarray) and bool(np.all(value != value))
+    all_nan = is_data(value) and np.size(value) > 0 and bool(np.all(value != value))
     return not yours.error and (value is None or all_nan)
 
 
@@ -234,6 +234,7 @@ def _steps(trial: Trial, yours: Attempt, last: Attempt, point: bool) -> list[str
     lines += [steps.describe_variable(n, v, n in shared) for n, v in variables.items()]
     if point and yours.code:
         making = learner_code.lines_that_make(yours.code, variables.keys() - shared)
-        lines.append(tr("A different route can be right too, but go through these lines by hand:"))
-        lines += [place(yours, line) for line in sorted({*making[:4], yours.line})]
+        if making or not yours.error:  # an error's line has been shown already
+            lines.append(tr("Another route can be right too, but work through these by hand:"))
+            lines += [place(yours, line) for line in sorted({*making[:4], yours.line})]
     return lines

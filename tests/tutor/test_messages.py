@@ -30,6 +30,7 @@ def test_not_attempted(body):
         ("return (row for row in x)", "wrong type"),
         ("return [[1], [2, 3]]", "wrong type"),
         ("z = []; z += [z, z, z]; return z", "wrong type"),
+        ("return np.array([x, None], dtype=object)", "wrong type"),
         ("return 'z'", "numbers, not text"),
         ("return x[0]", "wrong shape"),
         ("return x * np.nan", "nan or inf"),
