@@ -401,3 +401,9 @@ def test_a_duration_is_not_a_time_of_day(read):
 def test_two_columns_of_codes_beside_one_sensor(read):
     table = read("order,tray,a\n" + lines("0012{n},0{n},{a}"))
     assert table.iloc[0].tolist() == ["00121", "01", 48.2]
+
+
+def test_surprises_after_the_first_rows(read):
+    rows = "".join(f"{n},{n % 7}.5,2\n" for n in range(100))
+    table = read(f"part,a,b\nGain,2,2\n{rows}100,1.5,2,,,checked\nretest,9.5,2\n")
+    assert len(table) == 102 and table["a"].iloc[-2:].tolist() == [1.5, 9.5]

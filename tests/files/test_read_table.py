@@ -295,6 +295,7 @@ def test_excel(read_excel, capsys):
         (b"PK\x03\x04 not really a workbook", "Excel workbook"),
         ((b"1," * 99_999 + b"1\n") * 3, "100,000 columns"),
         ((b"1," * 2000 + b"1\n") * 3, "2,001 columns"),
+        (b"5,2\n1,3\n4,4\n1,234.5,6\n7,1\n", "Line 4 has more cells"),
         (b'a,b\n1,x\n2,"y\n3,x\n4,y"\n5,x\n', "takes in the lines"),
         (b'a,b\n1,"2\n' + b"3,4\n" * 50_000, "closing|closes"),
     ],

@@ -50,22 +50,31 @@ def read_blocks(layout: Layout, width: int, decimal: str, texts: set[int]) -> li
     first_rows = f"{names}\n{empty_row}\n".encode()
     empty_ends = re.compile(b"(?:%s){2,}+(?=\r?$)" % re.escape(separator.encode()), re.MULTILINE)
 
-    def read(span: slice) -> pd.DataFrame:
-        lines = text[span]
-        if any(len(row.cells) > width + 1 for row in layout.sample):
-            lines = empty_ends.sub(b"", lines)
+    is_padded = any(len(row.cells) > width + 1 for row in layout.sample)
+
+    def read(span: slice) -> pd.DataFrame | int:
+        """The block, or the number of cells in a line that has too many."""
+        lines = first_rows + memoryview(text)[span]
+        if is_padded:
+            lines = first_rows + empty_ends.sub(b"", text[span])
         try:
-            block = pd.read_csv(io.BytesIO(first_rows + lines), names=range(width + 1), **options)
+            block = pd.read_csv(io.BytesIO(lines), names=range(width + 1), **options)
         except pd.errors.ParserError as error:
-            if found := re.search(r"in line (\d+), saw", str(error)):
+            found = re.search(r"in line (\d+), saw (\d+)", str(error))
+            if not found:
+                raise ValueError(tr('A cell opens with " and never closes. Correct it.')) from None
+            if int(found[2]) > len(layout.pattern.kinds) + 30:
                 raise too_long(text.count(b"\n", 0, span.start) + int(found[1]) - 2) from None
-            raise ValueError(tr('A cell opens with " and never closes. Correct it.')) from None
-        if b'"' in lines and lines.count(b"\n") > len(block) - 1:
+            return int(found[2])
+        if lines.find(b'"', len(first_rows)) >= 0 and lines.count(b"\n") > len(block) + 1:
             _require_closed_quotes(block, layout, text.count(b"\n", 0, span.start))
         return block.iloc[1:]
 
     with ThreadPoolExecutor(2) as pool:
-        blocks = list(pool.map(read, _spans(text, layout.sample[0].start, layout.end)))
+        results = list(pool.map(read, _spans(text, layout.sample[0].start, layout.end)))
+    if widths := [result for result in results if isinstance(result, int)]:
+        return read_blocks(layout, max(widths), decimal, texts)  # a note beside the table, perhaps
+    blocks = [result for result in results if not isinstance(result, int)]
     start = 0
     for block in blocks:
         block.index = pd.RangeIndex(start, start + len(block))

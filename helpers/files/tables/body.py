@@ -43,6 +43,7 @@ def read_file(path: Path, options: Options) -> Reading:
     decimal = options.decimal or find_decimal(numbers)[0]
     first_guess = decimal or ("." if layout.separator in ", " else NO_MARK)
     blocks = read_blocks(layout, len(samples) - 1, first_guess, texts)
+    samples += [Counter() for _ in range(len(samples), blocks[0].shape[1])]
 
     skipped = find_remarks(blocks, layout, options.missing)
     if skipped:
@@ -198,13 +199,13 @@ def _names(
     notes: list[str],
 ) -> dict[int, str]:
     """A name of its own for each column that is kept."""
+    width = max(len(header.names or layout.sample[0].cells), len(layout.pattern.kinds))
     names = {}
     for j, column in table.items():
         name = header.name(j)
         if not name and j not in words and pd.isna(column.iloc[0]) and column.isna().all():
             continue
-        is_beside = j >= max(len(header.names), len(layout.pattern.kinds))
-        if is_beside and column.dtype == float and header.names:
+        if j >= width and column.dtype == float:
             if column.notna().any():
                 raise too_long(layout.sample[0].line + column.first_valid_index())
             notes.append(tr("Skipped beside the data: {text!r}.", text=words[j].iloc[0][:30]))

@@ -25,9 +25,12 @@ UNIT = re.compile(
     r"|(?i:rpm|spm|ppm|psi|m?sec(ond)?s?|deg(rees?)? ?[CFT]?|celsius|fahrenheit|kelvin|percent"
     r"|(milli)?(volt|amp|ampere|watt|meter|metre)s?|counts?|pcs|hertz|pascal|newton)"
 )
-DATE_NAME = re.compile(r"(?<![a-z])date|datum|stamp|日時|日付|年月日|[^\d/]日$", re.IGNORECASE)
+DATE_NAME = re.compile(
+    r"(?<![a-z])date|^day$|datum|stamp|日時|日付|年月日|[^\d/]日$", re.IGNORECASE
+)
 TIME_NAME = re.compile(
-    r"(date\W*)?(time|clock|t|ts|(uhr)?zeit|\w*時刻|時間|時分秒?)( of day)?(\W*hh.*|\W*UTC\W*)?",
+    r"(date\W*)?(time|clock|t|ts|(uhr)?zeit|\w*時刻|(測定|計測|記録)?時間|時分秒?)"
+    r"( of day)?(\W*(hh|UTC|GMT|JST).*)?",
     re.IGNORECASE,
 )
 ID_NAME = re.compile(

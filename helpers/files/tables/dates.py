@@ -39,7 +39,7 @@ def from_text(
     filled = column.notna().to_numpy().sum()
     choices = [times for times in choices if np.isfinite(times).sum() >= 0.8 * filled]
     if not choices:
-        note = tr("Column {name!r} stays text: some of its dates cannot be read.", name=column.name)
+        note = tr("Column {name!r} has dates that cannot be read.", name=column.name)
         notes.append(note)
     return choices
 
@@ -97,7 +97,7 @@ def from_numbers(column: pd.Series, notes: list[str]) -> list[np.ndarray]:
     in_order = numbers.is_monotonic_increasing or numbers.is_monotonic_decreasing
 
     if digits in (8, 12, 14, 17) and (is_time or in_order):
-        choices = from_text(as_text(column), None, False, [])
+        choices = from_text(as_text(column), None, False, notes if is_date else [])
         return [t for t in choices if np.nanmin(t) > 0 and np.isfinite(t).sum() == len(numbers)]
     seconds = numbers.reindex(column.index).to_numpy(float)
     if numbers.between(32_874, 73_051).all():  # 1990 to 2100

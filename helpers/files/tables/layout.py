@@ -59,7 +59,8 @@ class Pattern:
         if row.kind(key) == "empty":
             return row.kind(0) in ("empty", self.kinds[0])
         if self.kinds[key] == "number":
-            return bool(re.search(r"\d", label)) and not label.startswith("#")
+            is_whole_row = numbers == len(self.sensors) > 1
+            return (is_whole_row or bool(re.search(r"\d", label))) and not label.startswith("#")
         return label[0].isdigit() or bool(ERROR_WORD.fullmatch(label))
 
     def _is_statistic(self, row: Row) -> bool:
@@ -183,9 +184,13 @@ def _top(head: list[Row], top: int, pattern: Pattern) -> int:
         row = head[i]
         if not row.filled:
             continue
-        # A row such as ",1,2,3" with nothing above it numbers the columns.
+        # A row such as ",1,2,3" with nothing above it numbers the columns, and "Gain,2,2"
+        # under the names is a setting.
         numbers_columns = i == 0 and pattern.key == 0 and not row.cell(0)
-        if not pattern.fits(row) or numbers_columns:
+        is_setting = (
+            pattern.key == 0 and row.kind(0) == "text" and not re.search(r"\d", row.cell(0))
+        )
+        if not pattern.fits(row) or numbers_columns or is_setting:
             break
         top = i
     return top

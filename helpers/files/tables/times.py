@@ -145,7 +145,7 @@ def _clock_beside(reading: Reading, date: str) -> tuple[np.ndarray | None, list[
                 ].duplicated().any()
                 if np.isfinite(clock).mean() >= 0.9 and (name in named or rises):
                     return clock, [name]
-        elif name in named and name in neighbours and plain(name) not in ("t", "T", "時間"):
+        elif name in named and name in neighbours and not re.fullmatch("[tT]|.*時間", name):
             packed = _packed_clock(table[name])
             if packed is not None:
                 table[name] = pd.Series(_as_dates(packed), table.index).dt.strftime("%H:%M:%S")
@@ -186,6 +186,8 @@ def _subseconds(table: pd.DataFrame, time: str) -> np.ndarray | float:
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind == "O":
+        column = column.str.rstrip("年月日時分秒")
     return pd.to_numeric(column, errors="coerce").to_numpy(float)
 
 
