@@ -49,7 +49,7 @@ def _advice() -> list[tuple[str, str, str]]:
         ("stack\\(\\) takes", "", tr("Put the arrays in one list: np.column_stack([a, b]).")),
         ("UnitSpace\\..* missing", "", tr("Write UnitSpace.fit(normal).d2(rows).")),
         ("not enough values to unpack", "", tr("There are more names than values to give them.")),
-        ("inhomogeneous|must match exactly", "", tr("The parts of this array do not all have the same shape.")),
+        ("inhomogeneous|must match exactly", "", tr("The parts do not all have the same shape.")),
         ("element with a sequence", "", tr("A place for one number is given an array.")),
         ("NaN to integer", "", tr("Whole numbers cannot hold NaN. Start from .astype(float).")),
         ("cannot be interpreted as an integer", "", tr("A count must be one whole number.")),

@@ -67,8 +67,10 @@ class Guard:
 
     def on_line(self, frame: FrameType, event: str, value: Any) -> Any:
         """Watch a few more lines, to see which ones repeat. Then stop the function."""
-        jumps_back = "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
-        if event == "line" or (event == "opcode" and jumps_back):
+        next_step = dis.opname[frame.f_code.co_code[frame.f_lasti]]
+        if next_step == "POP_EXCEPT":  # let Python forget the error that it has just handled
+            return self.on_line
+        if event == "line" or (event == "opcode" and "BACKWARD" in next_step):
             if frame in self.last_lines and frame.f_lineno:
                 self.last_lines[frame].add(frame.f_lineno)
             self.lines_left -= 1
