@@ -22,6 +22,7 @@ _HOMES = {
     "load_plant": "files.datasets",
     "PLANT_VARIABLES": "files.datasets",
     "example_log": "files.datasets",
+    "load_real_log": "files.real_log",
     "read_recording": "files.recordings",
     "example_photos": "files.photos",
     "Baseline": "monitor.baseline",

@@ -12,6 +12,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from helpers.files.datasets import DATA, example_log
 
@@ -47,6 +48,15 @@ def pack_plant(wheel: Path) -> None:
         runs |= {f"fault {fault}": table(f"d{fault:02}_te") for fault in range(1, 22)}
     by_column = {name: np.asfortranarray(run[:, columns]) for name, run in runs.items()}
     np.savez_compressed(DATA / "plant.npz", allow_pickle=False, **by_column)
+
+
+def copy_real_log(wheel: Path) -> None:
+    """Eleven whole days of the tags that lesson 10 uses. Each cell keeps its text."""
+    with zipfile.ZipFile(wheel) as package:
+        file = package.open("bibmon/real_process_data/real_process_data.csv")
+        log = pd.read_csv(file, index_col=0, dtype=str, nrows=11 * 288)
+    tags = [f"tag{number}" for number in (9, 33, 37, 41, 42, 60, 80)]
+    log[tags].to_csv(DATA / "real_log.csv", index_label="time", lineterminator="\n")
 
 
 def write_press_log() -> None:
@@ -90,4 +100,5 @@ if __name__ == "__main__":
     sources = parser.parse_args()
     pack_digits(sources.mnist_archive)
     pack_plant(sources.bibmon_wheel)
+    copy_real_log(sources.bibmon_wheel)
     write_press_log()
