@@ -25,7 +25,7 @@ def usual_values(table: Floats) -> Floats:
 def find_states(table: Floats, steps: Floats) -> list[np.ndarray]:
     """The row numbers of each state. `steps` holds each column's resolution."""
     table = np.where(np.isnan(table), usual_values(table), table)
-    fewest = max(30, table.shape[1], len(table) // 50)
+    fewest = max(int(np.clip(len(table) // 20, 10, 30)), table.shape[1], len(table) // 50)
     states: list[np.ndarray] = []
     waiting = [np.arange(len(table))]
     while waiting:
@@ -91,6 +91,7 @@ def _clearest_gaps(table: Floats, smallest: Floats, fewest: int) -> tuple[Floats
     gap = ordered[above] - ordered[below]
     spread = ordered[above + smaller_side // 2] - ordered[below - smaller_side // 2] - gap
     clearness = gap / np.maximum(spread, smallest)
+    clearness *= np.minimum(smaller_side / 40, 1)[:, None]  # few rows leave gaps by chance
     best, columns = clearness.argmax(axis=0), np.arange(table.shape[1])
     return clearness[best, columns], ordered[below[best], columns] + gap[best, columns] / 2
 
@@ -98,7 +99,8 @@ def _clearest_gaps(table: Floats, smallest: Floats, fewest: int) -> tuple[Floats
 def far_from_the_rest(table: Floats, steps: Floats) -> np.ndarray:
     """True for a row with a value that is two usual ranges outside its usual range."""
     filled = np.where(np.isnan(table), usual_values(table), table)
-    low = np.quantile(filled, 0.05, axis=0, method="higher")
-    high = np.quantile(filled, 0.95, axis=0, method="lower")
+    share = np.clip(10 / len(table), 0.05, 0.1)  # more rows than this could be a state
+    low = np.quantile(filled, share, axis=0, method="higher")
+    high = np.quantile(filled, 1 - share, axis=0, method="lower")
     reach = 2 * np.maximum(high - low, steps)
     return ((table < low - reach) | (table > high + reach)).any(axis=1)

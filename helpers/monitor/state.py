@@ -60,13 +60,16 @@ class State:
         as_rows = self.spaces[0].over_limit(rows)
         if len(self.spaces) == 1:
             return [rows], as_rows[None]
-        _, jump_space, average_space = self.spaces
 
+        jump_space = self.spaces[1]
         jumped, has_history = jumps(table, restarts)
         jumped = jump_space.fill_gaps(jumped)
         as_jumps = jump_space.over_limit(jumped)
         as_jumps[~has_history | (median_of_three_before(as_rows) > 1)] = 0  # coming back is fine
+        if len(self.spaces) == 2:
+            return [rows, jumped], np.array([as_rows, as_jumps])
 
+        average_space = self.spaces[2]
         calm = rows * (as_rows <= 2)[:, None]  # one wild row must not alarm twenty times
         averages = moving_average(calm, AVERAGED)
         as_averages = average_space.over_limit(averages)
@@ -100,13 +103,15 @@ def fit_state(
     wanders = np.zeros(len(centre), bool)
     if has_history.sum() >= FEWEST_FOR_A_LOG and is_log(rows):
         wanders = wandering_sensors(rows, floor)
-        views += [jumped * has_history[:, None], moving_average(rows, AVERAGED)]
+        views.append(jumped * has_history[:, None])
+        if len(rows) >= 10 * len(centre):  # else there are too few averages to learn from
+            views.append(moving_average(rows, AVERAGED))
         floors += [np.maximum(floor, rows.var(axis=0) / 400), floor / AVERAGED]
         # The more a machine wanders, the less of it the normal rows have shown.
         margin = 1.2 + 2 * slow_directions(rows, safe_covariance(rows, floor))[0].mean()
-        margins = [margin, 1.5, 3]
+        margins = [margin, 1.3, 4]
     # A sensor that moves in one block only must not look constant when that block is held out.
-    floors = [np.maximum(f, v.var(axis=0) / 10) for f, v in zip(floors, views, strict=True)]
+    floors = [np.maximum(f, v.var(axis=0) / 10) for f, v in zip(floors, views, strict=False)]
 
     held_out = np.empty((len(views), len(rows)))
     for block in held_out_blocks(len(rows)):
@@ -136,7 +141,8 @@ def _fit_spaces(
     ]
     if len(views) > 1:
         room = room_to_wander(views[0], covariances[0], wanders)
-        covariances[2] += room + covariances[0] / (2 * AVERAGED)
+        if len(views) > 2:
+            covariances[2] += room + covariances[0] / AVERAGED
         covariances[0] += room
     return [Space(v.mean(axis=0), c) for v, c in zip(views, covariances, strict=True)]
 

@@ -49,7 +49,7 @@ def is_log(table: Floats) -> bool:
 def wandering_sensors(table: Floats, floor: Floats) -> np.ndarray:
     """True for a sensor that is mostly slow. A cycle that came round many times does not count."""
     varies = table.var(axis=0) > floor
-    return varies & (slow_share(table) > WANDERS) & (slow_share(table, 10) > 0.25)
+    return varies & (slow_share(table) > WANDERS) & (slow_share(table, 10) > 1 / 3)
 
 
 def slow_directions(table: Floats, covariance: Floats) -> tuple[Floats, Floats]:
@@ -80,10 +80,10 @@ def _free_directions(table: Floats, wanders: np.ndarray) -> Floats:
         leader = int(waiting.argmax())
         slopes = slow[leader] / slow[leader, leader]
         unexplained = (moves - np.outer(moves[:, leader], slopes)).var(axis=0)
-        follows = waiting & (unexplained < 0.05 * moves.var(axis=0))
+        follows = unexplained < 0.15 * moves.var(axis=0)
         if follows.sum() > 1:
             rest = table[:, follows] - np.outer(table[:, leader], slopes[follows])
-            follows[follows] = slow_share(rest) < WANDERS / 2
+            follows[follows] = slow_share(rest) < WANDERS
         follows[leader] = True
         directions.append(follows * slopes * np.sqrt(slow[leader, leader]))
         waiting &= ~follows

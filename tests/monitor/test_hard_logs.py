@@ -220,3 +220,12 @@ def test_the_simulated_plant():
     tables = [baseline.score(load_plant(f"fault {fault}")).table for fault in range(1, 22)]
     alarms = np.array([table["verdict"] == "anomaly" for table in tables])
     assert alarms[:, :160].mean() <= 0.01 and alarms[:, 160:].mean() >= 0.78
+
+
+@pytest.mark.parametrize(("n", "stopped"), [(100, 8), (100, 20), (200, 15), (400, 19), (400, 28)])
+def test_a_stop_of_any_length_in_a_short_log(log, n, stopped):
+    log["a"] += 8 * FAULT
+    log[50 : 50 + stopped] *= 0.01
+    table = find_anomalies(log[:n], log[1000:]).table
+    assert (table.loc[:1399, "verdict"] == "anomaly").mean() <= 0.05
+    assert (table.loc[1400:, "main_cause"] == "a").sum() >= 90
