@@ -1,6 +1,6 @@
 """`Baseline`: learn a machine once from its normal rows, keep it, and judge any later file.
 
-columns.py decides what each column is. splitting.py finds the operating states, and state.py fits
+columns.py decides what each column is. splitting.py finds the operating states, and fitting.py fits
 the unit spaces of each, with room to wander from wander.py. judging.py gives the verdicts.
 """
 
@@ -15,6 +15,7 @@ import pandas as pd
 from helpers.files.stored import load_json, save_json
 from helpers.monitor import storing
 from helpers.monitor.columns import Column, decide, without_error_codes
+from helpers.monitor.fitting import Wishes
 from helpers.monitor.frames import as_frame, find_columns, pauses, words_in
 from helpers.monitor.judging import Findings, Reason, judge
 from helpers.monitor.machine import FEWEST_ROWS, Machine, Rows, learn
@@ -60,7 +61,7 @@ class Baseline:
         rows = _rows(frame, roles, longest_pause)
         for column in rows.values.T:
             column[:] = without_error_codes(column)
-        machine = learn(rows, false_alarm_rate)
+        machine = learn(rows, Wishes(false_alarm_rate, frame.attrs.get("may_wander", True)))
         if not machine.states:
             raise ValueError(
                 tr(
@@ -81,7 +82,8 @@ class Baseline:
             raise ValueError(
                 tr(
                     "The new rows lack {missing}. They have {names}. Rename the columns to match, "
-                    "or leave these out of the normal rows too.",
+                    "or leave these out of the normal rows too. Recordings need the same sample "
+                    "rate and channels.",
                     missing=quoted(missing),
                     names=quoted(list(frame)),
                 )

@@ -46,7 +46,7 @@ class Column:
             unknown = ~np.isnan(values)
             for value in self.known:
                 unknown &= abs(values - value) > 1e-7 * abs(value)
-            values[unknown] = np.nan
+            values = np.where(unknown, np.nan, values)
         return values, unknown
 
 

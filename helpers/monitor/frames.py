@@ -11,6 +11,8 @@ import pandas as pd
 from helpers.mt.rows import Floats
 from helpers.text import quoted, tr
 
+HUGE = 1e100  # the square of this still fits in a float
+
 
 def spelling(value: Any) -> str:
     """A name or word as it is compared: letter case, width (全角, 半角) and a final .0 aside."""
@@ -29,7 +31,7 @@ def as_frame(data: Any, names: Sequence[str] = ()) -> pd.DataFrame:
         is_one_row = len(data) > 0 and np.isscalar(data[0])
         data = [data] if is_one_row else data
     try:
-        frame = pd.DataFrame(data, copy=False)
+        frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
     except (ValueError, TypeError):
         raise ValueError(
             tr("These data are not a table. Give one row per sample, as read_table(path) does.")
@@ -85,7 +87,9 @@ def numbers_in(cells: pd.Series) -> Floats:
     if cells.dtype.kind not in "fiub":
         cells = pd.to_numeric(cells.astype(object), errors="coerce")
     values = cells.to_numpy(float, na_value=np.nan)
-    return np.where(np.isfinite(values), values, np.nan).clip(-1e100, 1e100)  # squares must fit
+    if np.any(abs(values) > HUGE):
+        return np.where(np.isinf(values), np.nan, values.clip(-HUGE, HUGE))
+    return values
 
 
 def words_in(cells: pd.Series) -> pd.Categorical:

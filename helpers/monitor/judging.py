@@ -1,6 +1,8 @@
 """Judge new rows against a machine's states. No verdict depends on a later row."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from enum import IntEnum, auto
 
 import numpy as np
@@ -44,29 +46,28 @@ class Findings:
         """Give these row numbers a reason, unless they have one that counts more."""
         counts = self.reason[rows] < reason
         self.reason[rows[counts]] = reason
-        self.cause[rows[counts]] = np.broadcast_to(cause, rows.shape)[counts]
+        self.cause[rows[counts]] = cause if isinstance(cause, int) else cause[counts]
 
 
-def _blocks(rows: int, columns: int) -> Iterator[slice]:
-    """A long table is judged in blocks, which is quicker and needs little memory."""
-    size = max(50_000 // columns, 1000)
-    return (slice(start, start + size) for start in range(0, rows, size))
-
-
-def _take(table: Floats, numbers: np.ndarray) -> Floats:
-    return table.T.take(numbers, axis=1).T  # keeps each column together in memory
+def _in_blocks(work: Callable[[slice], None], rows: int, columns: int) -> None:
+    """A long table is judged in blocks, on several cores: quicker, and light on memory."""
+    size = max(100_000 // columns, 1000)
+    blocks = [slice(start, start + size) for start in range(0, rows, size)]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as cores:
+        list(cores.map(work, blocks))
 
 
 def judge(machine: Machine, new: Rows) -> Findings:
     found = Findings(len(new.values))
     has_values = new.has_values()
     for product, numbers in new.products.items():
-        _choose_states(machine, product, new.values, numbers[has_values[numbers]], found)
+        _choose_states(machine, product, new, numbers[has_values[numbers]], found)
     found.note(np.flatnonzero(found.state < 0), Reason.NO_VALUES, -1)
     for s, state in enumerate(machine.states):
         _judge_in_state(state, new, np.flatnonzero(found.state == s), found)
     for j, column in enumerate(new.values.T):
-        if np.any(column[1:] == column[:-1]):
+        repeats = np.flatnonzero(column[1:] == column[:-1])
+        if np.any(repeats[8:] - repeats[:-8] == 8):  # ten equal rows; most sensors never have them
             allowed = machine.frozen_after[found.state, j]
             is_frozen = (standstill(column) >= allowed) & (allowed > 0) & (found.state >= 0)
             found.note(np.flatnonzero(is_frozen), Reason.FROZEN, j)
@@ -76,28 +77,32 @@ def judge(machine: Machine, new: Rows) -> Findings:
 
 
 def _choose_states(
-    machine: Machine, product: str | None, values: Floats, numbers: np.ndarray, found: Findings
+    machine: Machine, product: str | None, new: Rows, numbers: np.ndarray, found: Findings
 ) -> None:
     """Each row goes to the state of its product that it is nearest to."""
     choices = np.flatnonzero([state.product == product for state in machine.states])
+
+    def choose(block: slice) -> None:
+        table, distances = new.take(numbers[block]), []
+        for s in choices:
+            state, space = machine.states[s], machine.states[s].spaces[0]
+            distance = space.over_limit(space.fill_gaps(table - state.centre))
+            distances.append(distance + state.is_far(table))
+        found.state[numbers[block]] = choices[np.argmin(distances, axis=0)]
+
     if len(choices) == 1:
         found.state[numbers] = choices[0]
     elif len(choices) > 1:
-        for block in _blocks(len(numbers), values.shape[1]):
-            table, distances = _take(values, numbers[block]), []
-            for s in choices:
-                state, space = machine.states[s], machine.states[s].spaces[0]
-                distance = space.over_limit(space.fill_gaps(table - state.centre))
-                distances.append(distance + state.outside(table).max(axis=1).clip(0, 1))
-            found.state[numbers[block]] = choices[np.argmin(distances, axis=0)]
+        _in_blocks(choose, len(numbers), new.values.shape[1])
 
 
 def _judge_in_state(state: State, new: Rows, numbers: np.ndarray, found: Findings) -> None:
     restarts = new.restarts(numbers)
-    for block in _blocks(len(numbers), len(state.centre)):
+
+    def judge_block(block: slice) -> None:
         history = min(block.start, AVERAGED)
         with_history = slice(block.start - history, block.stop)
-        table, rows = _take(new.values, numbers[with_history]), numbers[block]
+        table, rows = new.take(numbers[with_history]), numbers[block]
         views, over_limit = state.views(table, restarts[with_history])
         table, over_limit = table[history:], over_limit[:, history:]
 
@@ -108,12 +113,14 @@ def _judge_in_state(state: State, new: Rows, numbers: np.ndarray, found: Finding
                 causes = space.textbook.contributions(seen[history:][alarms]).argmax(axis=1)
                 found.note(rows[alarms], Reason(Reason.ROW + i), causes)
 
-        is_far = ((table < state.low - state.far) | (table > state.high + state.far)).any(axis=1)
+        is_far = state.is_far(table)
         outside = state.outside(table[is_far])
         found.note(rows[is_far], Reason.NEW_RANGE, outside.argmax(axis=1))
         outside[:, state.wanders] = 0
         alarms = outside.max(axis=1) > state.reach
         found.note(rows[is_far][alarms], Reason.FAR_OUTSIDE, outside[alarms].argmax(axis=1))
+
+    _in_blocks(judge_block, len(numbers), len(state.centre))
 
 
 def _excuse_changeovers(machine: Machine, values: Floats, found: Findings) -> None:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from helpers.monitor.fitting import Wishes, fit_state
 from helpers.monitor.splitting import far_from_the_rest, find_states, resolution
-from helpers.monitor.state import State, fit_state
+from helpers.monitor.state import State
 from helpers.mt.rows import Floats
 
 FEWEST_ROWS = 10
@@ -19,6 +20,10 @@ class Rows:
     values: Floats  # shape (rows, sensors), with NaN for a gap
     products: dict[str | None, np.ndarray]  # the row numbers of each product; None if there is one
     after_pause: np.ndarray  # True where the logger had been off
+
+    def take(self, numbers: np.ndarray) -> Floats:
+        """These rows, with each column kept together in memory, which is quicker."""
+        return self.values.T.take(numbers, axis=1).T
 
     def has_values(self) -> np.ndarray:
         return np.asarray(~np.isnan(self.values).all(axis=1))
@@ -43,7 +48,7 @@ def standstill(values: Floats) -> np.ndarray:
     return numbers - np.maximum.accumulate(numbers * has_moved) + 1
 
 
-def learn(normal: Rows, rate: float) -> Machine:
+def learn(normal: Rows, wishes: Wishes) -> Machine:
     steps = np.array([resolution(column) for column in normal.values.T])
     steps[steps == 0] = 1
     has_values = normal.has_values()
@@ -51,8 +56,8 @@ def learn(normal: Rows, rate: float) -> Machine:
     for product, numbers in normal.products.items():
         numbers = numbers[has_values[numbers]]
         if len(numbers) >= FEWEST_ROWS:
-            for part in find_states(normal.values[numbers], steps):
-                found.append(_fit_without_odd_rows(normal, numbers[part], steps, rate, product))
+            for part in find_states(normal.take(numbers), steps):
+                found.append(_fit_without_odd_rows(normal, numbers[part], steps, wishes, product))
     found.sort(key=lambda pair: -pair[0].n_rows)
 
     state_of = np.full(len(normal.values), -1)
@@ -67,19 +72,19 @@ def learn(normal: Rows, rate: float) -> Machine:
 
 
 def _fit_without_odd_rows(
-    normal: Rows, numbers: np.ndarray, steps: Floats, rate: float, product: str | None
+    normal: Rows, numbers: np.ndarray, steps: Floats, wishes: Wishes, product: str | None
 ) -> tuple[State, np.ndarray]:
     """A few odd rows would stretch the unit space and its limit until no fault shows."""
 
     def fit(kept: np.ndarray) -> tuple[State, Floats]:
-        table = normal.values[kept]
+        table = normal.take(kept)
         # A switch that never moves in this state is part of what the state is.
         is_held = np.fmax.reduce(table) == np.fmin.reduce(table)
         own_steps = np.where(is_held & is_switch, steps / 10, steps)
-        return fit_state(table, normal.restarts(kept), own_steps, rate, product)
+        return fit_state(table, normal.restarts(kept), own_steps, product, wishes)
 
     is_switch = np.fmax.reduce(normal.values) - np.fmin.reduce(normal.values) <= 1.001 * steps
-    odd = far_from_the_rest(normal.values[numbers], steps)
+    odd = far_from_the_rest(normal.take(numbers), steps)
     if odd.mean() > MOST_ODD or len(numbers) < 3 * FEWEST_ROWS:
         return fit(numbers)[0], numbers
     numbers = numbers[~odd]

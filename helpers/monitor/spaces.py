@@ -12,6 +12,7 @@ from helpers.mt.thresholds import calibrated_limit
 from helpers.mt.unit_space import UnitSpace
 
 BLOCKS = 5
+FEW_GAPS = 12
 
 
 def safe_covariance(rows: Floats, floor: Floats, held_out: int = 0) -> Floats:
@@ -55,26 +56,41 @@ class Space:
         return UnitSpace(self.mean.copy(), std, correlation, tuple(range(len(std))), 0)
 
     @cached_property
+    def _half(self) -> Floats:
+        """H, with Hᵀ H = R⁻¹, and with the division by std built in."""
+        return np.linalg.inv(np.linalg.cholesky(self.textbook.correlation)) / self.textbook.std
+
+    @cached_property
     def _inverse(self) -> Floats:
-        root = np.linalg.inv(np.linalg.cholesky(self.textbook.correlation))
-        return root.T @ root
+        return self._half.T @ self._half
+
+    def d2(self, rows: Floats) -> Floats:
+        terms = self._half @ (rows - self.mean).T
+        return np.einsum("jr,jr->r", terms, terms) / len(terms)
 
     def over_limit(self, rows: Floats) -> Floats:
         """D² divided by the limit: above 1 is an alarm."""
-        return self.textbook.d2(rows) / self.limit
+        return self.d2(rows) / self.limit
 
     def fill_gaps(self, rows: Floats) -> Floats:
         """Give each gap the value that the other sensors predict. It then adds nothing to D²."""
         gaps = np.isnan(rows)
         if not gaps.any():
             return rows
-        z = np.where(gaps, 0, (rows - self.mean) / self.textbook.std)
-        pull = z @ self._inverse
-        for missing, same in gap_patterns(gaps):
-            among_missing = self._inverse[missing][:, missing]
+        counts = gaps.sum(axis=1)
+        filled = np.where(gaps, self.mean, rows)
+        pull = (filled - self.mean) @ self._inverse
+        # Rows with a few scattered gaps are solved all at once; the others pattern by pattern.
+        for count in np.unique(counts[(counts > 0) & (counts <= FEW_GAPS)]):
+            same = np.flatnonzero(counts == count)
+            missing = np.nonzero(gaps[same])[1].reshape(-1, count)
+            among_missing = self._inverse[missing[:, :, None], missing[:, None, :]]
             cells = same[:, None], missing
-            z[cells] = -np.linalg.solve(among_missing, pull[cells].T).T
-        return np.where(gaps, self.mean + z * self.textbook.std, rows)
+            filled[cells] -= np.linalg.solve(among_missing, pull[cells][:, :, None])[:, :, 0]
+        for missing, same in gap_patterns(gaps & (counts > FEW_GAPS)[:, None]):
+            cells = same[:, None], missing
+            filled[cells] -= np.linalg.solve(self._inverse[missing][:, missing], pull[cells].T).T
+        return filled
 
 
 def held_out_blocks(n: int) -> list[np.ndarray]:

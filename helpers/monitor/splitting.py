@@ -8,6 +8,11 @@ from helpers.mt.rows import Floats
 MOST_STATES = 12
 
 
+def sample_rows(rows: int, most: int) -> np.ndarray:
+    """Row numbers in order. They are drawn at random, so that no cycle can hide between them."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
+
+
 def resolution(values: Floats) -> float:
     """The smallest step that a sensor shows: its last digit, or a switch's whole travel."""
     distinct = np.unique(values[~np.isnan(values)])
@@ -24,7 +29,8 @@ def usual_values(table: Floats) -> Floats:
 
 def find_states(table: Floats, steps: Floats) -> list[np.ndarray]:
     """The row numbers of each state. `steps` holds each column's resolution."""
-    table = np.where(np.isnan(table), usual_values(table), table)
+    if np.isnan(table).any():
+        table = np.where(np.isnan(table), usual_values(table), table)
     fewest = max(int(np.clip(len(table) // 20, 10, 30)), table.shape[1], len(table) // 50)
     states: list[np.ndarray] = []
     waiting = [np.arange(len(table))]
@@ -41,22 +47,21 @@ def find_states(table: Floats, steps: Floats) -> list[np.ndarray]:
 
 def _split(table: Floats, steps: Floats, fewest: int) -> np.ndarray | None:
     """Cut at the clearest gap in one sensor, or in a direction in which many move together."""
-    chosen = np.sort(np.random.default_rng(0).permutation(len(table))[:2000])
+    chosen = sample_rows(len(table), 2000)
     noise = np.maximum(np.median(abs(np.diff(table[:5000], axis=0)), axis=0), steps)
-    scaled = (table - table.mean(axis=0)) / noise
-    directions = np.linalg.eigh(scaled[chosen].T @ scaled[chosen])[1][:, -3:]
-    candidates = np.hstack([scaled, scaled @ directions])
-    smallest_gaps = 3 * np.append(steps / noise, abs(directions.T) @ (steps / noise))
+    scaled = (table[chosen] - table[chosen].mean(axis=0)) / noise
+    main_directions = np.linalg.eigh(scaled.T @ scaled)[1][:, -3:] / noise[:, None]
+    candidates = np.hstack([np.eye(len(steps)), main_directions])  # one in each column
+    smallest_gaps = 3 * steps @ abs(candidates)
 
     fewest_chosen = fewest * len(chosen) // len(table)
-    clearness, cuts = _clearest_gaps(candidates[chosen], smallest_gaps, fewest_chosen)
+    clearness, cuts = _clearest_gaps(table[chosen] @ candidates, smallest_gaps, fewest_chosen)
     for j in np.argsort(-clearness)[:10]:
         if clearness[j] < 1:
             break
-        upper = candidates[:, j] > cuts[j]
-        are_states = (
-            _is_state(table[side], candidates[side, j], fewest) for side in (~upper, upper)
-        )
+        values = table @ candidates[:, j]
+        upper = values > cuts[j]
+        are_states = (_is_state(table[side], values[side], fewest) for side in (~upper, upper))
         if all(are_states) and not _is_flicker(table, upper):
             return upper
     return None
@@ -64,7 +69,9 @@ def _split(table: Floats, steps: Floats, fewest: int) -> np.ndarray | None:
 
 def _is_state(table: Floats, split_by: Floats, fewest: int) -> bool:
     """Is this side of a gap steady, and long enough to learn from on its own?"""
-    if len(table) < fewest or len(table) < 20 * np.sum(slow_share(table) > WANDERS):
+    if len(table) < fewest:
+        return False
+    if len(table) < 20 * table.shape[1] and len(table) < 20 * np.sum(slow_share(table) > WANDERS):
         return False
     core = split_by.clip(*np.quantile(split_by, [0.1, 0.9]))
     return bool(slow_share(core[:, None], 10)[0] < WANDERS)  # else a wanderer only jumped once
@@ -98,7 +105,8 @@ def _clearest_gaps(table: Floats, smallest: Floats, fewest: int) -> tuple[Floats
 
 def far_from_the_rest(table: Floats, steps: Floats) -> np.ndarray:
     """True for a row with a value that is two usual ranges outside its usual range."""
-    filled = np.where(np.isnan(table), usual_values(table), table)
+    sample = table[sample_rows(len(table), 10_000)]
+    filled = np.where(np.isnan(sample), usual_values(sample), sample)
     share = np.clip(10 / len(table), 0.05, 0.1)  # more rows than this could be a state
     low = np.quantile(filled, share, axis=0, method="higher")
     high = np.quantile(filled, 1 - share, axis=0, method="lower")
