@@ -16,9 +16,14 @@ def _resolution(values: Any) -> Any:
 
 
 def _coarse_values(rng: np.random.Generator) -> list[Case]:
-    records: list[list[float]] = [[20, 20, 20, 20, 22], [1, 5, 2, 9], [7, 7, 3, 7, 7, 7]]
-    records += [[5.5] * 9 + [6, 5.5, 5.5, 7], [0] * 30 + [3, 0, 4] + [0] * 90]
-    records += [[10] * 20 + [14, 10, 6] + [10] * 20]
+    records: list[Any] = [
+        [20, 20, 20, 20, 22],
+        [1, 5, 2, 9],
+        [7, 7, 3, 7, 7, 7],
+        [5.5] * 9 + [6, 5.5, 5.5, 7],
+        [0] * 30 + [3, 0, 4] + [0] * 90,
+        [10] * 20 + [14, 10, 6] + [10] * 20,
+    ]
     return [(np.array(r),) for r in records] + [(rng.normal(50, 3, 8).round(1),)]
 
 
