@@ -1,7 +1,6 @@
 """ResNet-18's weights: from a folder, or once from the Hugging Face hub."""
 
 import hashlib
-import io
 import logging
 import time
 from collections.abc import Iterator
@@ -67,7 +66,7 @@ class _Download(Thread):
             n: float
 
             def __init__(self, *_: Any, **__: Any) -> None:
-                super().__init__(file=io.StringIO())
+                super().__init__(disable=True)
 
             def update(self, n: float | None = 1) -> None:
                 self.n += n or 0
