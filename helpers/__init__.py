@@ -24,17 +24,19 @@ _HOMES = {
     "example_log": "files.datasets",
     "load_real_log": "files.real_log",
     "read_recording": "files.recordings",
+    "example_recording": "files.recordings",
     "example_photos": "files.photos",
     "Baseline": "monitor.baseline",
     "find_anomalies": "monitor.baseline",
     "waveform_features": "monitor.waveforms",
+    "compare_recordings": "monitor.recordings",
     "PhotoDetector": "monitor.photos",
     "use_style": "draw.style",
     "check": "tutor.checking",
     "hint": "tutor.checking",
     "tally": "tutor.checking",
 }
-_DRAWING = ("plots", "image_plots", "photo_plots", "widgets")  # whole files of functions, in draw/
+_DRAWING = ("plots", "image_plots", "photo_plots", "sound_plots", "widgets")  # whole files of functions, in draw/
 __all__ = [*_HOMES, *_DRAWING]
 
 
