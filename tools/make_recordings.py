@@ -53,7 +53,7 @@ def pump(
     signal += effort * 0.022 * noise(rng, samples, 400, 2.2)  # the flow
     signal += 0.008 * 10 ** (hum / 20) * noise(rng, samples, 1000, 0.45)  # the machines next door
     signal += 0.002 * rng.normal(size=samples)  # the sensor's own noise
-    signal += wear * 0.09 * knocks(rng, samples, speed)
+    signal += wear * 0.1 * knocks(rng, samples, speed)
     return signal * 10 ** (gain / 20)
 
 

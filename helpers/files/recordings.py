@@ -31,7 +31,9 @@ class LongRecording:
         if not isinstance(rows, slice) or (rows.step or 1) < 0:
             return self[:][key]
         try:
-            part, _ = soundfile.read(self.path, start=rows.start or 0, stop=rows.stop, dtype="float32")
+            part, _ = soundfile.read(
+                self.path, start=rows.start or 0, stop=rows.stop, dtype="float32"
+            )
         except soundfile.LibsndfileError:
             raise _unreadable(self.path) from None
         return part[:: rows.step, *channels]

@@ -75,15 +75,24 @@ def _no_rate() -> ValueError:
     )
 
 
+def is_clock(cells: pd.Series) -> bool:
+    """Dates, or numbers that hardly ever fall: a clock may start again now and then."""
+    if cells.dtype.kind in "mM":
+        return True
+    steps = np.diff(numbers_in(cells))
+    return bool(np.sum(steps > 0) > 50 * np.sum(steps < 0))
+
+
 def _from_table(table: pd.DataFrame, sample_rate: float | None) -> Channels:
-    """A column of numbers is a channel, unless it never falls: then it is a clock."""
+    """Each column of numbers is a channel, unless it is a clock."""
     channels, clocks = {}, []
     for name, cells in table.items():
         values = numbers_in(cells)
-        steps = np.diff(values[~np.isnan(values)])
-        if np.sum(steps > 0) > 20 * np.sum(steps < 0):  # a clock may start again now and then
+        if np.isnan(values).all():
+            continue
+        if is_clock(cells):
             clocks.append(values)
-        elif len(steps) > 0:
+        else:
             channels[name] = values
     if not 0 < len(channels) <= MOST_CHANNELS:
         raise ValueError(

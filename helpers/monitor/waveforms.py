@@ -25,7 +25,7 @@ def waveform_features(
 ) -> pd.DataFrame:
     """One row per frame: the band levels in dB, and the crest factor, of each channel.
 
-    The bands add up to the RMS. As a column of its own, it would be named as the cause in their place.
+    The bands add up to the RMS. It gets no column, or it would be blamed in their place.
 
     `signal` is an array with one row per sample, or a table or column from `read_table`. A table
     with dates and times needs no `sample_rate`. The index is each frame's start, in seconds.
@@ -42,7 +42,10 @@ def waveform_features(
     count, width = len(channels.samples) // size, len(channels.names)
     rows = np.empty((count, width, len(names)))
     at_once = max(BLOCK // size, 1)
-    for first in progress(range(0, count, at_once), tr("Describing the frames")):
+    blocks: Any = range(0, count, at_once)
+    if len(blocks) > 50:  # a short recording, as under a slider, must display nothing
+        blocks = progress(blocks, tr("Describing the frames"))
+    for first in blocks:
         last = min(first + at_once, count)
         frames = channels.samples[first * size : last * size].reshape(last - first, size, width)
         for channel in range(width):
@@ -54,7 +57,10 @@ def waveform_features(
     if width > 1:
         names = [f"{channel}: {name}" for channel in channels.names for name in names]
     starts = pd.Index((np.arange(count) * size / rate).round(6), name="seconds")
-    return pd.DataFrame(rows.reshape(count, -1), starts, names)
+    table = pd.DataFrame(rows.reshape(count, -1), starts, names)
+    # For Baseline: a fault is there from a recording's first frame, so jumps would not show it.
+    table.attrs["may_wander"] = False
+    return table
 
 
 def _frame_size(samples: int, rate: float, seconds: Any) -> int:

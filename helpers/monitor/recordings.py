@@ -1,0 +1,126 @@
+"""From the files of healthy recordings and a new one to a report, with each slip caught."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.datasets import DATA
+from helpers.files.recordings import read_recording
+from helpers.files.tables import read_table
+from helpers.monitor.baseline import Baseline
+from helpers.monitor.channels import is_clock
+from helpers.monitor.frames import find_columns
+from helpers.monitor.machine import FEWEST_ROWS
+from helpers.monitor.report import Report
+from helpers.monitor.waveforms import waveform_features
+from helpers.text import quoted, say, tr
+
+TABLES = (".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xls")
+
+
+def compare_recordings(
+    healthy: Any,
+    new: str | Path,
+    columns: Any = None,
+    sample_rate: float | None = None,
+    frame_seconds: float | None = None,
+    false_alarm_rate: float = 0.01,
+) -> Report:
+    """Fit a baseline on one healthy file or a list of them, and judge each frame of a new file.
+
+    `columns` and `sample_rate` are for CSV and Excel files. A WAV file needs neither.
+    """
+    paths = _paths(healthy, new)
+    tables = [_frames_of(path, columns, sample_rate, frame_seconds) for path in paths]
+    for path, table in zip(paths, tables, strict=True):
+        if set(table) != set(tables[0]):
+            raise ValueError(
+                tr(
+                    "{name} and {first} have different sample rates or channels, so they cannot "
+                    "be compared. Record both with the same device and settings. Only one of "
+                    "them has {names}.",
+                    name=path.name,
+                    first=paths[0].name,
+                    names=quoted(sorted(set(table) ^ set(tables[0])), 4),
+                )
+            )
+    normal = pd.concat(tables[:-1])
+    normal.attrs["sources"] = [str(path) for path in paths[:-1]]
+    tables[-1].attrs["sources"] = [str(paths[-1])]
+    if len(normal.drop_duplicates()) < FEWEST_ROWS:
+        raise ValueError(
+            tr(
+                "The healthy recordings are too short, or silent. They must give at least "
+                "{fewest} different frames, and a few hundred are better.",
+                fewest=FEWEST_ROWS,
+            )
+        )
+    report = Baseline.fit(normal, false_alarm_rate).score(tables[-1])
+    if (report.table["verdict"] != "normal").mean() > 0.5:
+        _tell_of_gain(normal, tables[-1])
+    return report
+
+
+def _paths(healthy: Any, new: Any) -> list[Path]:
+    """The healthy files, and then the new one."""
+    names = [*healthy, new] if isinstance(healthy, list | tuple) else [healthy, new]
+    if len(names) < 2 or not all(isinstance(name, str | Path) for name in names):
+        raise ValueError(
+            tr(
+                "Give a list of healthy files and one new file, each in quotes, such as "
+                '["monday.wav", "tuesday.wav"] and "today.wav".'
+            )
+        )
+    paths = [Path(name).expanduser() for name in names]
+    if len({path.is_relative_to(DATA) for path in paths}) > 1:
+        raise ValueError(
+            tr("Some files are yours, and some are still the examples. Replace all the examples.")
+        )
+    if paths[-1].resolve() in [path.resolve() for path in paths[:-1]]:
+        raise ValueError(
+            tr(
+                "{name} is both a healthy file and the new one, so it would always look normal. "
+                "Judge a file that is not in the baseline.",
+                name=paths[-1].name,
+            )
+        )
+    return paths
+
+
+def _frames_of(path: Path, columns: Any, rate: Any, frame_seconds: Any) -> pd.DataFrame:
+    if path.suffix.lower() in TABLES:
+        signal = read_table(path)
+        if chosen := find_columns(columns, signal):
+            signal = signal[[name for name in signal if name in chosen or is_clock(signal[name])]]
+    else:
+        signal, own_rate = read_recording(path)
+        if columns or rate not in (None, own_rate):
+            raise ValueError(
+                tr(
+                    "{name} is a sound file, with its own channels and {rate} samples per second. "
+                    "Set the columns and the sample rate to None.",
+                    name=path.name,
+                    rate=own_rate,
+                )
+            )
+        rate = own_rate
+    try:
+        table = waveform_features(signal, rate, frame_seconds)
+    except ValueError as error:
+        raise ValueError(tr("{name}: {problem}", name=path.name, problem=error)) from None
+    say(tr("{name}: {frames:,} frames.", name=path.name, frames=len(table)))
+    return table
+
+
+def _tell_of_gain(normal: pd.DataFrame, new: pd.DataFrame) -> None:
+    """Another gain moves every band alike. So can a real change, so the verdicts stand."""
+    rise = (new.median() - normal.median()).filter(like="–").dropna()
+    if len(rise) > 0 and np.ptp(rise) < abs(rise.mean()) / 2:
+        note = tr(
+            "Every band has moved by about {rise:+.0f} dB. Before you blame the machine, check "
+            "the recorder's gain, the sensor's place, and the machine's speed.",
+            rise=rise.mean(),
+        )
+        say(note)
