@@ -36,7 +36,8 @@ _HOMES = {
     "hint": "tutor.checking",
     "tally": "tutor.checking",
 }
-_DRAWING = ("plots", "image_plots", "photo_plots", "sound_plots", "widgets")  # whole files of functions, in draw/
+# Whole files of functions, in draw/.
+_DRAWING = ("plots", "image_plots", "photo_plots", "sound_plots", "widgets")
 __all__ = [*_HOMES, *_DRAWING]
 
 

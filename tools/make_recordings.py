@@ -10,7 +10,7 @@ VANES = 6
 KNOCKS_PER_TURN = 3.58  # how often a ball passes one spot of the bearing's outer ring
 RINGS_AT = 2200  # Hz: the housing's resonance
 
-# name: seconds, turns per second, gain of the sensor's mounting (dB), other machines' hum (dB), wear
+# name: seconds, turns per second, the mounting's gain (dB), other machines' hum (dB), wear
 RECORDINGS = {
     "monday": (10, 24.6, 0, 0, 0),
     "monday_later": (5, 24.6, 0, 0, 0),

@@ -1,7 +1,6 @@
 """Whatever a learner passes in as a waveform, as channels of evenly spaced samples."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -22,8 +21,12 @@ class Channels:
     jumps: np.ndarray  # the samples before which the clock jumped
 
 
+def is_positive(number: Any) -> bool:
+    return isinstance(number, int | float | np.integer | np.floating) and bool(0 < number < np.inf)
+
+
 def as_channels(signal: Any, sample_rate: Any) -> Channels:
-    if sample_rate is not None and not (isinstance(sample_rate, Real) and 0 < sample_rate < np.inf):
+    if sample_rate is not None and not is_positive(sample_rate):
         raise ValueError(
             tr(
                 "The sample rate is {rate!r}. Give the samples per second as a number, such as "

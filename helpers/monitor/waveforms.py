@@ -1,7 +1,6 @@
 """Turn a waveform into rows: cut it into frames, and describe each frame with a few numbers."""
 
 from itertools import pairwise
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from scipy.fft import rfft
 
 from helpers.draw.progress import progress
-from helpers.monitor.channels import as_channels
+from helpers.monitor.channels import as_channels, is_positive
 from helpers.text import say, tr
 
 # In Hz, about an octave apart. They are the same for every recording, so that columns match.
@@ -67,7 +66,7 @@ def _frame_size(samples: int, rate: float, seconds: Any) -> int:
     """It never depends on the recording's length, so that short and long ones can be compared."""
     if seconds is None:
         seconds = 0.1 if rate >= 1500 else 1 if rate >= 30 else 64 / rate
-    if not (isinstance(seconds, Real) and FEWEST_SAMPLES <= rate * seconds < np.inf):
+    if not is_positive(seconds) or rate * seconds < FEWEST_SAMPLES:
         raise ValueError(
             tr(
                 "A frame needs at least {fewest} samples. Give frame_seconds as a number of "
