@@ -1,37 +1,50 @@
 """Lesson 11's pictures and sound players."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
+import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
-from IPython.display import HTML, Audio, display
+from IPython.display import Audio, display
 from matplotlib.axes import Axes
 
 from helpers.draw.style import GREY, LEGEND_BESIDE, USER_TEXT
 from helpers.text import tr
 
 Signals = Mapping[str, np.ndarray]
-SHOWN_SECONDS, PLAYED_SECONDS = 0.1, 1.5
+SHOWN_SECONDS, PLAYED_SECONDS = 0.1, 5
+
+
+class _Players(ipywidgets.VBox):
+    """Widgets, because JupyterLab would not play a sound that was saved in the notebook."""
+
+    def __repr__(self) -> str:
+        return tr("<sound players: run this cell to hear them>")
+
+
+def as_wav(signal: np.ndarray, sample_rate: int, full_scale: float) -> bytes:
+    sound = (signal[: round(PLAYED_SECONDS * sample_rate)] / full_scale).clip(-1, 1)
+    return Audio(sound.T, rate=sample_rate, normalize=False).data
+
+
+def player(wav: bytes = b"") -> ipywidgets.Audio:
+    return ipywidgets.Audio(value=wav, format="wav", autoplay=False, loop=False)
 
 
 def listen(signals: Signals, sample_rate: int) -> None:
     """A player for the start of each signal. All share one volume, so louder stays louder."""
-    played = round(PLAYED_SECONDS * sample_rate)
-    starts = {name: signal[:played] for name, signal in signals.items()}
-    peak = max(abs(start).max() for start in starts.values()) or 1
-    for name, start in starts.items():
-        player = Audio(start.T / peak, rate=sample_rate, normalize=False)
-        display(HTML(f"<div><b>{escape(name)}</b></div>{player._repr_html_()}"))
+    peak = max(abs(signal).max() for signal in signals.values()) or 1
+    parts = []
+    for name, signal in signals.items():
+        parts += [ipywidgets.Label(name), player(as_wav(signal, sample_rate, peak))]
+    display(_Players(parts, layout={"align_items": "flex-start"}))
 
 
 def waves(signals: Signals, sample_rate: int, levels: Sequence[float] = ()) -> None:
     """The first tenth of a second of each signal, on one scale, with a line at each level."""
-    size = (7, 0.6 + 1.15 * len(signals))
-    _, axes = plt.subplots(
-        len(signals), figsize=size, sharex=True, sharey=True, squeeze=False, dpi=90
-    )
+    size = (7.5, 0.6 + 1.4 * len(signals))
+    _, axes = plt.subplots(len(signals), figsize=size, sharex=True, sharey=True, squeeze=False)
     for number, (ax, (name, signal)) in enumerate(zip(axes[:, 0], signals.items(), strict=True)):
         start = signal[: round(SHOWN_SECONDS * sample_rate)]
         ax.plot(np.arange(len(start)) / sample_rate, start, linewidth=0.6, color=f"C{number}")

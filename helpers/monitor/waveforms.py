@@ -92,7 +92,7 @@ def band_edges(rate: float, size: int) -> list[float]:
     """From 0 up to half the sample rate. A band that would be only a sliver is left out."""
     edges = [0, *(edge for edge in EDGES if 4 * rate / size <= edge <= rate / 2)]
     if rate / 2 > 1.25 * edges[-1]:
-        edges.append(float(f"{rate / 2:.3g}"))
+        edges.append(float(f"{rate / 2:.2g}"))  # rounded, as a logger's rate varies a little
     return edges
 
 

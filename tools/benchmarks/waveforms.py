@@ -37,11 +37,12 @@ def halves(frames: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 def bearing(folder: Path) -> None:
     with np.load(folder / "bearing.npz") as signals:
         frames = {name: waveform_features(signals[name], RATE) for name in signals}
-    normal, frames["healthy"] = halves(frames["healthy"])
-    baseline = Baseline.fit(normal)
-    header("Bearing", "Frames", "Anomaly", "Changed", "Commonest cause")
-    for name, new in frames.items():
-        row(name, *judged(baseline, new))
+    first, second = halves(frames["healthy"])
+    header("Bearing's baseline", "Judged", "Frames", "Anomaly", "Changed", "Commonest cause")
+    for title, normal, rest in [("first half", first, second), ("second half", second, first)]:
+        baseline = Baseline.fit(normal)
+        for name, new in (frames | {"healthy": rest}).items():
+            row(title, name, *judged(baseline, new))
 
 
 def fan(folder: Path) -> None:

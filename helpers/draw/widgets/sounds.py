@@ -4,13 +4,11 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-import ipywidgets
 import numpy as np
-from IPython.display import Audio
 from matplotlib.figure import Figure
 
 from helpers.draw.live import LivePicture, slider
-from helpers.draw.sound_plots import SHOWN_SECONDS, band_axes
+from helpers.draw.sound_plots import SHOWN_SECONDS, as_wav, band_axes, player
 from helpers.draw.style import RED
 from helpers.text import tr
 
@@ -28,14 +26,13 @@ def growing_fault(experiment: Callable[..., Any], normal: Any, sample_rate: int)
     (rise,) = right.plot(np.zeros(len(bands)), "X-", color=RED, label=tr("with knocks"))
     right.set(ylim=(-4, 18), title=tr("Band levels, mean of all frames"))
     right.legend(loc="upper left", ncols=2, frameon=False)
-    player = ipywidgets.Audio(format="wav", autoplay=False, loop=False)
+    sound = player()
 
     def update(size: float, pitch: int) -> str:
         signal, report = experiment(size, pitch)
         wave.set_ydata(signal[: len(t)])
         rise.set_ydata((report.new[bands].mean() - normal[bands].mean()).to_numpy())
-        sound = (signal / FULL_SCALE).clip(-1, 1)
-        player.value = Audio(sound, rate=sample_rate, normalize=False).data
+        sound.value = as_wav(signal, sample_rate, FULL_SCALE)
         causes = report.table["main_cause"][report.table["verdict"] == "anomaly"]
         if len(causes) == 0:
             return tr("No alarm in {frames} frames.", frames=len(report.table))
@@ -53,5 +50,5 @@ def growing_fault(experiment: Callable[..., Any], normal: Any, sample_rate: int)
         size=slider(tr("size of a knock"), 0.03, 0, 0.25, 0.01),
         pitch=slider(tr("pitch (Hz)"), 2200, 500, 5000, 100),
     )
-    picture.children += (player,)
+    picture.children += (sound,)
     return picture
