@@ -66,7 +66,13 @@ def read_recording(path: str | Path) -> tuple[Any, int]:
     except (soundfile.LibsndfileError, TypeError):  # the second is for a .raw file
         raise _unreadable(path) from None
     if info.frames == 0:
-        raise ValueError(tr("{name} holds no sound. Record or copy it again.", name=path.name))
+        raise ValueError(
+            tr(
+                "{name} holds no sound, or its recorder never finished the file. Stop the "
+                "recording properly, and copy it again.",
+                name=path.name,
+            )
+        )
 
     signal: Any = LongRecording(path, info.frames, info.channels)
     if info.frames * info.channels <= MOST_IN_MEMORY:
