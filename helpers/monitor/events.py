@@ -4,8 +4,21 @@ import numpy as np
 import pandas as pd
 
 from helpers.monitor.judging import Findings, Reason
+from helpers.text import tr
 
 VERDICTS = ["normal", "anomaly", "not scored", "changed"]
+
+
+def verdict_names() -> dict[str, str]:
+    """How each verdict is shown. The tables that code reads keep the English word."""
+    names = [tr("normal"), tr("anomaly"), tr("not scored"), tr("changed")]
+    return dict(zip(VERDICTS, names, strict=True))
+
+
+def event_headings() -> list[str]:
+    """How the columns of `report.events` are shown."""
+    what = [tr("from"), tr("to"), tr("rows"), tr("verdict"), tr("highest D²")]
+    return [*what, tr("cause"), tr("value"), tr("usual range"), tr("reason")]
 
 
 def verdict_codes(reason: np.ndarray) -> np.ndarray:

@@ -1,25 +1,39 @@
 """The verdicts on new rows: a table to keep, and a summary to read."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.draw.markup import NO_MATHS, html_table
-from helpers.monitor.events import VERDICTS, find_events, verdict_codes
+from helpers.monitor.events import (
+    VERDICTS,
+    event_headings,
+    find_events,
+    verdict_codes,
+    verdict_names,
+)
 from helpers.monitor.frames import name_as_text, numbers_in, row_label, row_names
 from helpers.monitor.judging import Findings, Reason, contributions
 from helpers.monitor.machine import Rows
 from helpers.monitor.report_csv import save_csv
 from helpers.monitor.spaces import gap_patterns
 from helpers.monitor.wording import reasons, usual_range, value_as_text
-from helpers.text import quoted, tr
+from helpers.text import first_few, quoted, tr
 
 SHOWN_EVENTS, SHOWN_COLUMNS = 10, 40
+
+
+def with_whole_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """A counter reads better as 961 than as 961.0."""
+    floats = table.select_dtypes("float")
+    is_whole = ((floats == floats.round()) & (floats.abs() < 1e15)).all()
+    return table.astype(dict.fromkeys(floats.columns[is_whole], "int64")).copy()  # in one piece
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +61,7 @@ class Report:
             "reason": self._reasons(),
         }
         measured = [r.name for r in roles if r.use in ("sensor", "setting") and not r.has_words]
-        labels = self.new.drop(columns=measured, errors="ignore")
+        labels = with_whole_numbers(self.new.drop(columns=measured, errors="ignore"))
         return labels.rename(columns={name: f"{name} (input)" for name in results}).assign(
             **results
         )
@@ -99,6 +113,13 @@ class Report:
         """What to call a row: its time if it has one, and else its number in the table."""
         return row_label(self.new, position)
 
+    def row_headline(self, position: int) -> str:
+        result = self.table.iloc[position]
+        row, verdict = self.label(position), verdict_names()[result["verdict"]]
+        if np.isnan(result["d2"]):
+            return tr("{row}: {verdict}", row=row, verdict=verdict)
+        return tr("{row}: {verdict}, D² = {d2:.2f}", row=row, verdict=verdict, d2=result["d2"])
+
     def causes_of(self, position: int, most: int) -> list[tuple[str, float, str, str]]:
         """A row's main cause, then its largest contributions: name, share of D², value, range."""
         roles, found = self.baseline.roles, self.found
@@ -133,6 +154,66 @@ class Report:
             )
         return notes
 
+    @property
+    def sources(self) -> list[str]:
+        """The files that the new rows were read from, if `read_table` read them."""
+        return list(self.new.attrs.get("sources", []))
+
+    @property
+    def name(self) -> str:
+        """What to call the report: after its file and sheet, or after its folder of files."""
+        if not self.sources:
+            return "table"
+        first = Path(self.sources[0]).absolute()
+        name = first.stem if len(self.sources) == 1 else first.parent.name
+        if sheet := self.new.attrs.get("sheet"):
+            name = f"{name}_{sheet}"
+        return re.sub(r'[<>:"|?*]', "_", name)  # Windows refuses these in a file's name
+
+    def origins(self) -> list[str]:
+        """Which rows were judged and which were normal, and the files that held them."""
+        normal, last = self.baseline.origin, len(self.new) - 1
+        return [
+            tr(
+                "Judged: {files}, from {start} to {end}.",
+                files=_file_names(self.sources),
+                start=self.label(0),
+                end=self.label(last),
+            ),
+            tr(
+                "Normal rows: {files}, from {start} to {end}.",
+                files=_file_names(normal["sources"]),
+                start=normal["from"],
+                end=normal["to"],
+            ),
+        ]
+
+    def conclusion(self) -> str:
+        """The verdict on all the rows, for someone who reads nothing else."""
+        counts = self.table["verdict"].value_counts()
+        rows = len(self.table) - counts["not scored"]
+        if rows == 0:
+            return tr("No row could be scored, so nothing is known about this period.")
+        if counts["anomaly"] == 0 and counts["changed"] == 0:
+            return tr("No alarm: all {rows:,} scored rows are normal.", rows=rows)
+        if counts["anomaly"] == 0:
+            return tr(
+                "No alarm, but in {changed:,} of {rows:,} scored rows the machine has changed.",
+                changed=counts["changed"],
+                rows=rows,
+            )
+        worst = self.events.iloc[0]
+        return tr(
+            "Alarms in {alarms:,} of {rows:,} scored rows, where chance alone explains up to "
+            "about {expected:,.0f}; the worst event begins at {start}, and its main cause is "
+            "{cause}.",
+            alarms=counts["anomaly"],
+            rows=rows,
+            expected=rows * self.baseline.false_alarm_rate,
+            start=name_as_text(worst["from"]),
+            cause=worst["cause"],
+        )
+
     def headline(self) -> str:
         counts = self.table["verdict"].value_counts()
         return tr(
@@ -147,17 +228,19 @@ class Report:
         )
 
     def __repr__(self) -> str:
-        return "\n- ".join([self.headline(), *self.notes])
+        origins = self.origins() if self.sources else []
+        return "\n- ".join([self.headline(), *origins, *self.notes])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
+        origins = "".join(f"<br>{escape(line)}" for line in self.origins() if self.sources)
         return (
-            f"<p><b>{escape(self.headline())}</b></p>{self._events_html()}{self._columns_html()}"
-            f'<ul class="{NO_MATHS}">{notes}</ul>'
+            f'<p class="{NO_MATHS}"><b>{escape(self.headline())}</b>{origins}</p>'
+            f'{self._events_html()}{self._columns_html()}<ul class="{NO_MATHS}">{notes}</ul>'
         )
 
-    def shown_events(self) -> tuple[list[str], list[list[Any]]]:
-        """Headings and lines of the worst events. Stray alarms never crowd out a change."""
+    def shown_events(self) -> tuple[str, list[str], list[list[Any]]]:
+        """Title, headings and lines of the worst events. Stray alarms never crowd out a change."""
         changes = self.events[self.events["verdict"] == "changed"].head(3)
         alarms = self.events[self.events["verdict"] == "anomaly"].head(SHOWN_EVENTS - len(changes))
         lines = []
@@ -165,18 +248,16 @@ class Report:
             start, end, rows, verdict, highest, cause, value, usual, reason = event
             d2 = "" if np.isnan(highest) else value_as_text(round(highest, 1))
             times = [name_as_text(start), name_as_text(end)]
-            lines.append([*times, rows, verdict, d2, cause, value_as_text(value), usual, reason])
-        headings = [tr("from"), tr("to"), tr("rows"), tr("verdict"), tr("highest D²")]
-        return [*headings, tr("cause"), tr("value"), tr("usual range"), tr("reason")], lines
-
-    def _events_html(self) -> str:
-        headings, lines = self.shown_events()
-        if not lines:
-            return ""
+            verdict, value = verdict_names()[verdict], value_as_text(value)
+            lines.append([*times, rows, verdict, d2, cause, value, usual, reason])
         title = tr(
             "Events, the worst first ({shown} of {all:,})", shown=len(lines), all=len(self.events)
         )
-        return html_table(title, headings, [["", *line] for line in lines])
+        return title, event_headings(), lines
+
+    def _events_html(self) -> str:
+        title, headings, lines = self.shown_events()
+        return html_table(title, headings, [["", *line] for line in lines]) if lines else ""
 
     def _columns_html(self) -> str:
         columns = self.baseline.columns
@@ -198,5 +279,17 @@ class Report:
         display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
 
     def save(self, path: str | Path) -> Path:
-        """Write the table as a .csv file, and return where it went. No file is ever replaced."""
-        return save_csv(self.table, Path(path).expanduser())
+        """Write a .xlsx or .csv file, and return where it went. No file is ever replaced."""
+        path = Path(path).expanduser()
+        if path.suffix.lower() == ".csv":
+            return save_csv(self.table, path)
+        if path.suffix.lower() != ".xlsx":
+            raise ValueError(tr("End the name {name!r} with .xlsx or .csv.", name=path.name))
+        from helpers.monitor.report_excel import save_excel  # it imports matplotlib
+
+        return save_excel(self, path)
+
+
+def _file_names(sources: list[str]) -> str:
+    # A baseline may come from another computer, with the other kind of slash.
+    return first_few([PureWindowsPath(source).name for source in sources], 4) or tr("a table")

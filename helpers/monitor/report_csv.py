@@ -24,8 +24,6 @@ def _is_report(path: Path) -> bool:
 
 
 def save_csv(table: pd.DataFrame, path: Path) -> Path:
-    if path.suffix.lower() != ".csv":
-        raise ValueError(tr("End the name {name!r} with .csv.", name=path.name))
     if path.is_file() and not _is_report(path):
         raise ValueError(
             tr(

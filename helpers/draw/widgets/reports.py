@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from helpers.draw.live import LivePicture, slider
 from helpers.draw.markup import NO_MATHS, html_table
-from helpers.draw.report_chart import verdict_chart
+from helpers.draw.report_chart import shortened, verdict_chart
 from helpers.draw.style import RED, STYLE
 from helpers.text import tr
 
@@ -35,16 +35,12 @@ def report_causes(report: Any) -> LivePicture:
         causes = report.causes_of(row, SHOWN)
         for rank, (bar, title) in enumerate(zip(bars, titles, strict=True)):
             name, share, *_ = causes[rank] if rank < len(causes) else ("", 0)
-            title.set_text(name[:30])
+            title.set_text(shortened(name))
             bar.set_width(share)
-        result = table.iloc[row]
-        heading = f"{report.label(row)}: {result['verdict']}"
-        if not np.isnan(result["d2"]):
-            heading += f", D² = {result['d2']:.2f}"
         lines = [[name, f"{share:.0%}", value, usual] for name, share, value, usual in causes]
         columns = [tr("contribution / D²"), tr("value"), tr("usual range")]
-        reason = f'<div class="{NO_MATHS}">{escape(result["reason"])}</div>'
-        return html_table(heading, columns, lines) + reason
+        reason = f'<div class="{NO_MATHS}">{escape(table["reason"].iloc[row])}</div>'
+        return html_table(report.row_headline(row), columns, lines) + reason
 
     start = int(np.nan_to_num(table["d2"].to_numpy()).argmax())
     row = slider(tr("position"), start, 0, len(table) - 1)
