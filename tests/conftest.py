@@ -1,8 +1,61 @@
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
 import matplotlib.font_manager  # noqa: F401  (builds the font cache before a notebook can report it)
 import numpy as np
 import pytest
+
+from tools import notebooks
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def project(tmp_path_factory):
+    """A copy of the project to start from. Its notebooks are stamped, even in mid-edit."""
+    root = tmp_path_factory.mktemp("project")
+    for name in ("start.py", "pyproject.toml", "requirements.txt", "README.md"):
+        shutil.copy(notebooks.ROOT / name, root)
+    for name in ("helpers", "docs", "tools", "solutions/checks"):
+        shutil.copytree(notebooks.ROOT / name, root / name)
+    for part in ("notebooks", "exercises", "solutions"):
+        (root / part).mkdir(exist_ok=True)
+        for path in (notebooks.ROOT / part).glob("[0-9][0-9]_*.ipynb"):
+            notebooks.write(notebooks.stamp(notebooks.read(path)), root / part / path.name)
+    return root
+
+
+@pytest.fixture
+def address(project, tmp_path):
+    """Starts `mt-workbook` in a new folder, with settings of its own."""
+    folder, token = tmp_path / "my course", secrets.token_hex()
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    settings = {
+        f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
+    }
+    command = [sys.executable, "-c", "from helpers.launch.command import main; main()", folder]
+    server = subprocess.Popen(
+        [*command, "--no-browser", "--ip=127.0.0.1", f"--port={port}"],
+        cwd=project,
+        env=os.environ | settings | {"JUPYTER_TOKEN": token},
+    )
+    try:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if server.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/?token={token}"
+    finally:
+        server.terminate()
+        server.wait(30)

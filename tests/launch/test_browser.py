@@ -1,62 +1,6 @@
 """A learner's first session, in real JupyterLab."""
 
-import os
-import secrets
-import shutil
-import socket
-import subprocess
-import sys
-import time
-
-import pytest
-
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
-if not BROWSER:
-    pytest.skip("the browser test needs Chromium on the PATH", allow_module_level=True)
-pytest.importorskip("playwright", reason="the browser test needs: pip install playwright")
-
-from playwright.sync_api import expect, sync_playwright  # noqa: E402
-
-
-@pytest.fixture
-def address(project, tmp_path):
-    """Starts `mt-workbook` in a new folder, with settings of its own."""
-    folder, token = tmp_path / "my course", secrets.token_hex()
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    settings = {
-        f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
-    }
-    command = [sys.executable, "-c", "from helpers.launch.command import main; main()", folder]
-    server = subprocess.Popen(
-        [*command, "--no-browser", "--ip=127.0.0.1", f"--port={port}"],
-        cwd=project,
-        env=os.environ | settings | {"JUPYTER_TOKEN": token},
-    )
-    try:
-        for _ in range(600):
-            with socket.socket() as probe:
-                if server.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}/?token={token}"
-    finally:
-        server.terminate()
-        server.wait(30)
-
-
-def notebook(page, title):
-    """The open notebook with this title, once its kernel is ready."""
-    panel = page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text=title))
-    expect(panel.locator(".jp-Toolbar-kernelName")).to_contain_text("Python 3")
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("Python 3 (ipykernel) | Idle")
-    return panel
-
-
-def run_all(page):
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
+from tests.browser import BROWSER, expect, notebook, run_all, sync_playwright
 
 
 def tab_label(page):
