@@ -28,6 +28,7 @@ _HOMES = {
     "example_photos": "files.photos",
     "Baseline": "monitor.baseline",
     "find_anomalies": "monitor.baseline",
+    "Settings": "monitor.settings",
     "waveform_features": "monitor.waveforms",
     "compare_recordings": "monitor.recordings",
     "PhotoDetector": "monitor.photos",

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from helpers.text import tr
+
 DATA = Path(__file__).with_name("data")
 
 # XMEAS 1-22, the measurements, then XMV 1-11, the valves that the control system moves.
@@ -46,6 +48,8 @@ def load_digits(part: str) -> tuple[np.ndarray, np.ndarray]:
         return parts[f"{part}_images"] / np.float32(255), parts[f"{part}_labels"].astype(int)
 
 
-def example_log() -> Path:
-    """The path of a made-up logger file, as untidy as real ones are."""
-    return DATA / "press_log.csv"
+def example_log(day: int = 1) -> Path:
+    """The path of a made-up logger file, as untidy as real ones are. Day 2 has known answers."""
+    if day not in (1, 2):
+        raise ValueError(tr("The example has day=1 and day=2."))
+    return DATA / ("press_log.csv" if day == 1 else "press_log_day2.csv")

@@ -1,0 +1,88 @@
+"""The normal period, as a learner writes it: pairs of row numbers or of times."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.tables.stamps import day_numbers, read_parts, seconds_of_day
+from helpers.monitor.frames import row_label, times_in
+from helpers.text import tr
+
+
+def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
+    """True for each row in one of the periods. A period stops just before its end."""
+    if periods is None:
+        return np.full(len(table), True)
+    if np.ndim(np.array(periods, object)) == 0 or len(periods) == 0:
+        raise ValueError(tr("A period needs a start and an end."))
+    if isinstance(periods, range) or not any(map(np.iterable, _without_text(periods))):
+        periods = [periods]  # one pair, without the list around it
+    chosen = np.full(len(table), False)
+    for period in periods:
+        if isinstance(period, range):
+            period = (period.start, period.stop)
+        if np.shape(np.array(period, object)) != (2,):
+            raise ValueError(tr("A period needs a start and an end."))
+        start, end = period
+        rows = _between(start, end, table)
+        if not rows.any() and _between(end, start, table).any():
+            raise ValueError(tr("{period} ends before it starts. Swap the two.", period=period))
+        if not rows.any():
+            raise ValueError(
+                tr(
+                    "{period} holds no row. The table has {rows:,} rows, from {first} to {last}.",
+                    period=period,
+                    rows=len(table),
+                    first=row_label(table, 0),
+                    last=row_label(table, len(table) - 1),
+                )
+            )
+        chosen |= rows
+    return chosen
+
+
+def _without_text(items: Any) -> list[Any]:
+    return [item for item in items if not isinstance(item, str)]
+
+
+def _between(start: Any, end: Any, table: pd.DataFrame) -> np.ndarray:
+    if all(edge is None or isinstance(edge, int | np.integer) for edge in (start, end)):
+        rows = np.full(len(table), False)
+        rows[start:end] = True
+        return rows
+    times = times_in(table)
+    if times is None:
+        raise ValueError(tr("The table has no column of dates, so give whole row numbers."))
+    times = times.dt.tz_localize(None)
+    first = times.min() if start is None else _time(start, hour_of_a_bare_date=0)
+    stop = pd.Timestamp.max if end is None else _time(end, hour_of_a_bare_date=24)
+    return ((times >= first) & (times < stop.floor("us"))).to_numpy()
+
+
+def _time(written: Any, hour_of_a_bare_date: int) -> pd.Timestamp:
+    """Reads a time as `read_table` does. A date alone stands for that whole day."""
+    parts = read_parts(pd.Series([str(written)]))
+    day = day_numbers(parts["year"], parts["month"], parts["day"])[0]
+    seconds = seconds_of_day(parts)[0]
+    if np.isnan(parts["hour"][0]):
+        seconds = 3600 * hour_of_a_bare_date
+    if np.isnan(day + seconds):
+        raise ValueError(
+            tr(
+                "Cannot read {time!r} as a time. Give two whole row numbers, or two times in "
+                "quotes, each with its year, month and day.",
+                time=written,
+            )
+        )
+    return pd.Timestamp(int(day), unit="D") + pd.Timedelta(microseconds=round(seconds * 1e6))
+
+
+def as_written(start: int, end: int, table: pd.DataFrame) -> str:
+    """What to write for these rows: their times, if those pick out just the same rows."""
+    if times_in(table) is not None and end < len(table):
+        period = (row_label(table, start), row_label(table, end))
+        is_dated = all(edge[0].isdigit() for edge in period)
+        if is_dated and np.array_equal(_between(*period, table), _between(start, end, table)):
+            return '[("{}", "{}")]'.format(*period)
+    return f"[({start}, {end})]"

@@ -1,0 +1,202 @@
+"""Lesson 07's settings: from what the learner wrote to the normal rows and the new rows."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.tables import read_table
+from helpers.monitor.baseline import Baseline
+from helpers.monitor.frames import find_columns, row_label, spelling, times_in, words_in
+from helpers.monitor.machine import FEWEST_ROWS
+from helpers.monitor.periods import as_written, rows_in
+from helpers.monitor.report import with_whole_numbers
+from helpers.monitor.settings_cell import EXAMPLES, Slip, Watcher, slip_in
+from helpers.text import quoted, say, tr
+
+REQUIRED = ("FILE", "NORMAL_ROWS")
+READ_OPTIONS = list(read_table.__kwdefaults__ or {})
+
+
+class Settings:
+    """`Settings(globals())` reads FILE, NORMAL_ROWS and the others each time their cell runs."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self._names, self._checked = names, ""
+        self._watcher = Watcher(names, self._read)
+
+    def read(self) -> pd.DataFrame:
+        """The table in FILE. Afterwards `is_normal`, `normal`, `new` and the others are ready."""
+        if self._watcher.has_slip:
+            raise Slip(tr("Correct the settings cell in section 1 first, and run it again."))
+        if self._checked != self._as_text():
+            self._read()
+        return self._table
+
+    def split(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The normal rows and the new rows."""
+        self.read()
+        return self._normal, self._new
+
+    def line_for(self, start: int, end: int) -> str:
+        """The line of the settings cell that calls these rows normal."""
+        return f"NORMAL_ROWS = {as_written(start, end, self._table)}"
+
+    def label(self, position: int) -> str:
+        return row_label(self._table, position)
+
+    def _as_text(self) -> str:
+        return repr([self._names.get(name) for name in EXAMPLES])
+
+    @contextmanager
+    def _setting(self, name: str, example: str | None = None) -> Iterator[Any]:
+        """Gives a setting's value. What goes wrong with it is told under its name."""
+        if name in REQUIRED and name not in self._names:
+            raise slip_in(name, tr("This setting is missing."))
+        value = self._names.get(name)
+        if isinstance(value, tuple) and len(value) == 1:  # a comma at the end of the line
+            value = value[0]
+        if isinstance(value, str) and value.strip().lower() in ("", "none"):
+            value = None
+        try:
+            yield value
+        except Slip:
+            raise
+        except ValueError as error:
+            raise slip_in(name, str(error), example) from None
+        except TypeError:
+            raise slip_in(name, tr("It cannot be {value!r}.", value=value), example) from None
+
+    def _read(self) -> None:
+        self._checked = ""
+        with self._setting("FALSE_ALARM_RATE") as rate:
+            self.false_alarm_rate = 0.01 if rate is None else rate
+            if not isinstance(self.false_alarm_rate, float) or not 0 < self.false_alarm_rate < 1:
+                raise ValueError(tr("Give a number between 0 and 1. For 1%, that is 0.01."))
+        with self._setting("FILE") as file:
+            whole = self._read_file(file)
+        self._choose_columns(whole)
+        table = self._table
+
+        with self._setting("NORMAL_ROWS", as_written(0, len(table) // 2, table)) as periods:
+            self.is_normal = rows_in(periods, table)
+            self._normal, self._new = table[self.is_normal], table[~self.is_normal]
+            with self._setting("NEW_FILE") as file:
+                if file is not None:
+                    self._new = self._read_file(file)
+            if len(self._new) == 0:
+                raise ValueError(
+                    tr(
+                        "All {rows:,} rows are normal, so none is left to judge. Choose fewer, or "
+                        "give a NEW_FILE.",
+                        rows=len(table),
+                    )
+                )
+            if len(self._normal) < FEWEST_ROWS:
+                Baseline.fit(self._normal)  # its message says how many are needed
+        self._set_answers_aside()
+        baseline = Baseline.fit(
+            self._normal, self.false_alarm_rate, self.product, self.sensors, self.ignore
+        )
+        with self._setting("NEW_FILE"):
+            baseline.score(self._new[:1])  # does it have the columns?
+        self._checked = self._as_text()
+        say(
+            tr(
+                "✓ {normal:,} normal rows, from {start} to {end}, and {new:,} new rows.",
+                normal=len(self._normal),
+                start=baseline.origin["from"],
+                end=baseline.origin["to"],
+                new=len(self._new),
+            )
+        )
+
+    def _read_file(self, file: Any) -> pd.DataFrame:
+        path = Path(file.strip().strip('"') if isinstance(file, str) else file)
+        with self._setting("MISSING") as missing:
+            codes = _as_list(missing)
+        with self._setting("SHEET") as sheet:
+            sheet = None if sheet is None else str(sheet)
+        options: Any
+        with self._setting("READ_OPTIONS") as options:
+            if not isinstance(options, dict | None) or set(options or {}) - set(READ_OPTIONS):
+                raise ValueError(tr("Choose from {names}.", names=quoted(READ_OPTIONS, 10)))
+        options = {"missing": codes, "sheet": sheet, **(options or {})}
+        try:
+            table = read_table(path, **options)
+        except ValueError as error:
+            raise _reading_slip(str(error), sheet is not None and path.exists()) from None
+        table.attrs["sheet"] = options["sheet"] if path.suffix.lower().startswith(".xls") else None
+        counters = [
+            name for name in table.select_dtypes(float) if (table[name].diff()[1:] > 0).all()
+        ]
+        table[counters] = with_whole_numbers(table[counters])
+        return table
+
+    def _choose_columns(self, table: pd.DataFrame) -> None:
+        found = {}
+        for name in ("COLUMNS", "PRODUCT", "SENSORS", "IGNORE"):
+            with self._setting(name) as wanted:
+                found[name] = find_columns(_as_list(wanted), table)
+        if len(found["PRODUCT"]) > 1:
+            raise slip_in("PRODUCT", tr("Give one column."))
+        self.product = found["PRODUCT"][0] if found["PRODUCT"] else None
+        self.sensors, self.ignore = found["SENSORS"] or None, found["IGNORE"]
+        if found["COLUMNS"]:
+            kept = [getattr(times_in(table), "name", None), *sum(found.values(), [])]
+            with self._setting("ANSWERS") as answers:
+                kept += [
+                    name for name in table if spelling(name) in map(spelling, _as_list(answers))
+                ]
+            table = table[[name for name in table if name in kept]]
+        self._table = table
+
+    def _set_answers_aside(self) -> None:
+        """The detector must not see the answers, nor learn from a row that is known to be bad."""
+        self.answers = None
+        with self._setting("ANSWERS") as answers:
+            if answers is None:
+                return
+            name, *bad = _as_list(answers)
+            (column,) = find_columns(name, self._new)
+            cells = self._new[column]
+            values = cells.dropna().unique().tolist()
+            words = [spelling(word) for item in bad for word in _as_list(item)]
+            bad = [value for value in values if spelling(value) in words]
+            if not words or (len(values) > 1 and not bad):
+                raise ValueError(
+                    tr(
+                        "After the column's name, give the value that means bad. {name!r} holds "
+                        "{values}.",
+                        name=column,
+                        values=quoted(values),
+                    )
+                )
+        self.answers = (column, bad)
+        for name in self._normal:
+            if spelling(name) == spelling(column):
+                self.ignore.append(name)
+                is_bad = words_in(self._normal[name]).isin(words)
+                self._normal = self._normal[~is_bad]
+                if is_bad.any():
+                    say(tr("Bad rows left out of the normal rows: {rows:,}.", rows=is_bad.sum()))
+
+
+def _as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return [value] if np.isscalar(value) else list(value)
+
+
+def _reading_slip(message: str, is_about_sheet: bool) -> Exception:
+    """The reader asks for options as `read_table` takes them. Say where they go here."""
+    asked = re.search(rf"({'|'.join(READ_OPTIONS)})=(\"[^\"]*\"|\w+)", message)
+    if asked and asked[1] != "sheet":
+        return slip_in("READ_OPTIONS", message, f"dict({asked[0]})")
+    if asked or is_about_sheet:
+        return slip_in("SHEET", message)
+    return ValueError(message)
