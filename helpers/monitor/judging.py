@@ -79,16 +79,15 @@ def judge(machine: Machine, new: Rows) -> Findings:
 def _choose_states(
     machine: Machine, product: str | None, new: Rows, numbers: np.ndarray, found: Findings
 ) -> None:
-    """Each row goes to the state of its product that it is nearest to."""
+    """Each row goes to the state of its product in which it is least surprising."""
     choices = np.flatnonzero([state.product == product for state in machine.states])
 
     def choose(block: slice) -> None:
-        table, distances = new.take(numbers[block]), []
+        table, surprises = new.take(numbers[block]), []
         for s in choices:
             state, space = machine.states[s], machine.states[s].spaces[0]
-            distance = space.over_limit(space.fill_gaps(table - state.centre))
-            distances.append(distance + state.is_far(table))
-        found.state[numbers[block]] = choices[np.argmin(distances, axis=0)]
+            surprises.append(space.surprise(space.fill_gaps(table - state.centre)))
+        found.state[numbers[block]] = choices[np.argmin(surprises, axis=0)]
 
     if len(choices) == 1:
         found.state[numbers] = choices[0]

@@ -1,5 +1,6 @@
 """All the states of a machine, learnt from its normal rows. Arrays only: no names, no text."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,49 +52,57 @@ def standstill(values: Floats) -> np.ndarray:
 def learn(normal: Rows, wishes: Wishes) -> Machine:
     steps = np.array([resolution(column) for column in normal.values.T])
     steps[steps == 0] = 1
-    has_values = normal.has_values()
-    found = []
+    widths = np.fmax.reduce(normal.values) - np.fmin.reduce(normal.values)
+    is_switch = widths <= 1.001 * steps
+
+    def fit(numbers: np.ndarray, product: str | None) -> tuple[State, Floats]:
+        table, own_steps = normal.take(numbers), steps.copy()
+        spread = np.fmax.reduce(table) - np.fmin.reduce(table)
+        own_steps[is_switch & (spread == 0)] /= 10  # its position is part of what this state is
+        is_unseen = np.isnan(spread)  # never measured in this state, so any value will do
+        own_steps[is_unseen] = 100 * np.fmax.reduce(abs(normal.values[:, is_unseen]))
+        return fit_state(table, normal.restarts(numbers), own_steps, product, wishes)
+
+    found, has_values = [], normal.has_values()
     for product, numbers in normal.products.items():
-        numbers = numbers[has_values[numbers]]
-        if len(numbers) >= FEWEST_ROWS:
-            for part in find_states(normal.take(numbers), steps):
-                found.append(_fit_without_odd_rows(normal, numbers[part], steps, wishes, product))
+        for kept, may_have_odd_rows in _groups(normal, numbers[has_values[numbers]], steps):
+            state, d2 = fit(kept, product)
+            odd = d2 > 5 * max(np.quantile(d2, 0.95), 1)  # usual values in an unusual combination
+            if may_have_odd_rows and odd.any():
+                kept = kept[~odd]
+                state, _ = fit(kept, product)
+            found.append((state, kept))
     found.sort(key=lambda pair: -pair[0].n_rows)
 
     state_of = np.full(len(normal.values), -1)
     frozen_after = np.zeros((len(found), len(steps)))
     standstills = np.array([standstill(column) for column in normal.values.T])
-    for s, (_, numbers) in enumerate(found):
-        state_of[numbers] = s
-        longest = standstills[:, numbers].max(axis=1)
-        often_rests = longest > max(len(numbers) / 20, 3)
-        frozen_after[s] = np.where(often_rests, 0, np.maximum(longest**2, 10))
+    for s, (state, kept) in enumerate(found):
+        state_of[kept] = s
+        longest = standstills[:, kept].max(axis=1)
+        may_rest = is_switch | (state.low == state.high) | (longest > max(len(kept) / 20, 3))
+        frozen_after[s] = np.where(may_rest, 0, np.maximum(longest**2, 10))
     return Machine([state for state, _ in found], frozen_after, _changeover(state_of))
 
 
-def _fit_without_odd_rows(
-    normal: Rows, numbers: np.ndarray, steps: Floats, wishes: Wishes, product: str | None
-) -> tuple[State, np.ndarray]:
-    """A few odd rows would stretch the unit space and its limit until no fault shows."""
+def _groups(normal: Rows, numbers: np.ndarray, steps: Floats) -> Iterator[tuple[np.ndarray, bool]]:
+    """The rows of each state of one product, and whether odd rows are rare enough to leave out.
 
-    def fit(kept: np.ndarray) -> tuple[State, Floats]:
-        table = normal.take(kept)
-        # A switch that never moves in this state is part of what the state is.
-        is_held = np.fmax.reduce(table) == np.fmin.reduce(table)
-        own_steps = np.where(is_held & is_switch, steps / 10, steps)
-        return fit_state(table, normal.restarts(kept), own_steps, product, wishes)
-
-    is_switch = np.fmax.reduce(normal.values) - np.fmin.reduce(normal.values) <= 1.001 * steps
-    odd = far_from_the_rest(normal.take(numbers), steps)
-    if odd.mean() > MOST_ODD or len(numbers) < 3 * FEWEST_ROWS:
-        return fit(numbers)[0], numbers
-    numbers = numbers[~odd]
-    state, d2 = fit(numbers)
-    odd = d2 > 5 * max(np.quantile(d2, 0.95), 1)  # each value is usual, but not in this company
-    if odd.any():
-        numbers = numbers[~odd]
-        state, _ = fit(numbers)
-    return state, numbers
+    A few odd rows would stretch a unit space and its limit until no fault shows.
+    """
+    if len(numbers) < FEWEST_ROWS:
+        return
+    parts = find_states(normal.take(numbers), steps)
+    for part in parts:
+        rows = numbers[part]
+        odd = far_from_the_rest(normal.take(rows), steps)
+        if odd.mean() > MOST_ODD or len(rows) < 3 * FEWEST_ROWS:
+            yield rows, False
+            continue
+        yield rows[~odd], True
+        episodes = np.sum(np.diff(odd.astype(int), prepend=0) == 1)
+        if len(parts) == 1 and episodes >= 4 and odd.sum() >= max(4 * episodes, len(rows) / 50):
+            yield rows[odd], False  # it keeps coming back, as a purge does: a state of its own
 
 
 def _changeover(state_of: np.ndarray) -> int:

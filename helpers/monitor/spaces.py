@@ -56,17 +56,17 @@ class Space:
         return UnitSpace(self.mean.copy(), std, correlation, tuple(range(len(std))), 0)
 
     @cached_property
-    def _half(self) -> Floats:
-        """H, with Hᵀ H = R⁻¹, and with the division by std built in."""
-        return np.linalg.inv(np.linalg.cholesky(self.textbook.correlation)) / self.textbook.std
-
-    @cached_property
     def _inverse(self) -> Floats:
-        return self._half.T @ self._half
+        """The inverse of the covariance, divided by k."""
+        return self.textbook.weights.T @ self.textbook.weights
 
     def d2(self, rows: Floats) -> Floats:
-        terms = self._half @ (rows - self.mean).T
-        return np.einsum("jr,jr->r", terms, terms) / len(terms)
+        return self.textbook.d2_of_centred(rows - self.mean)
+
+    def surprise(self, rows: Floats) -> Floats:
+        """k · D², plus a charge for the space's size: a wide one must not win every row."""
+        size = -2 * np.log(self.textbook.weights.diagonal()).sum()
+        return len(self.mean) * self.d2(rows) + size
 
     def over_limit(self, rows: Floats) -> Floats:
         """D² divided by the limit: above 1 is an alarm."""
@@ -106,4 +106,4 @@ def limit_from(d2: Floats, k: int, rate: float, rows_above: int) -> float:
     shown_rate = max(rate, min(rows_above / len(d2), 0.5))
     calibrated = calibrated_limit(d2, shown_rate) * chdtri(k, rate) / chdtri(k, shown_rate)
     gaussian = np.median(d2) * chdtri(k, rate) / chdtri(k, 0.5)  # no lucky sample goes below this
-    return float(max(calibrated, gaussian))
+    return float(max(calibrated, gaussian, 0.1))  # where every sensor wanders, all scores are 0

@@ -68,17 +68,22 @@ class UnitSpace:
         return d2
 
     def _d2_in_blocks(self, table: np.ndarray) -> Floats:
-        """The same D² for a long table, several times as fast and without copies of the table.
-
-        Split R⁻¹ into two halves, R⁻¹ = Hᵀ H. Then z R⁻¹ zᵀ is the sum of the squares of H zᵀ.
-        """
-        half = np.linalg.inv(np.linalg.cholesky(self.correlation))
-        weights = half / self.std / np.sqrt(len(self.names))  # both divisions, once for all rows
+        """The same D² for a long table, several times as fast and without copies of the table."""
         d2 = np.empty(len(table))
         for block, centred in centred_blocks(table, self.mean):
-            terms = weights @ centred.T
-            d2[block] = np.einsum("jr,jr->r", terms, terms)  # (terms**2).sum(axis=0)
+            d2[block] = self.d2_of_centred(centred)
         return d2
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Half of R⁻¹: the H for which R⁻¹ = Hᵀ H, with both divisions done once for all rows."""
+        half = np.linalg.inv(np.linalg.cholesky(self.correlation))
+        return half / self.std / np.sqrt(len(self.names))
+
+    def d2_of_centred(self, centred: np.ndarray) -> Floats:
+        """z R⁻¹ zᵀ is the sum of the squares of H zᵀ."""
+        terms = self.weights @ centred.T
+        return np.einsum("jr,jr->r", terms, terms)  # (terms**2).sum(axis=0)
 
     @np.errstate(all="ignore")
     def contributions(self, rows: Any) -> Floats:

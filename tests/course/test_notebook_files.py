@@ -8,6 +8,7 @@ import sys
 import nbformat
 import pytest
 
+from helpers.launch.merge import STAMP, digest
 from helpers.tutor import checking
 from helpers.tutor.exercise import by_lesson
 from tools import notebooks
@@ -47,6 +48,12 @@ def test_saved_outputs_are_complete_and_clean(path):
             assert not re.search(r"/(home|root|tmp|work|Users)/", output.get("text", ""))
 
 
+@each(LESSONS + EXERCISES + SOLUTIONS)
+def test_every_cell_is_stamped(path):
+    """Otherwise an update takes the cell for a learner's. Run `python -m tools.notebooks stamp`."""
+    assert all(cell.metadata.get(STAMP) == digest(cell) for cell in read(path).cells)
+
+
 @each(LESSONS)
 def test_lessons_have_the_same_shape(path):
     for part in (
@@ -61,8 +68,10 @@ def test_lessons_have_the_same_shape(path):
 
 @each(LESSONS + EXERCISES + SOLUTIONS)
 def test_links_resolve_and_lead_onward(path):
-    targets = {(path.parent / link).resolve() for link in re.findall(r"\]\((\S+?)\)", prose(path))}
-    assert all(target.suffix == ".ipynb" and target.exists() for target in targets)
+    links = re.findall(r"\]\(([^\s#)]+)", prose(path))
+    targets = {(path.parent / link).resolve() for link in links}
+    for target in targets:  # nothing else is in a learner's folder
+        assert target.exists() and (target.suffix == ".ipynb" or target.parent == ROOT / "docs")
     number = int(path.name[:2])
     assert set(LESSONS[max(number - 1, 0) : number + 2]) - {path} <= targets
     assert number == 0 or ROOT / "exercises" / path.name in targets
@@ -85,7 +94,8 @@ def test_untouched_exercises_run_to_the_end_as_not_attempted(path):
     assert re.findall(r"○ (\w+): not attempted yet", printed) == list(names)
     assert f"0 of {len(names)} passed" in printed
     assert not any("return" in cell.source for cell in exercise.cells if cell.cell_type == "code")
-    assert len(re.findall(r" ★$", prose(path), re.MULTILINE)) < len(names) / 2
+    stars = re.findall(r"^## .* (★+)$", prose(path), re.MULTILINE)
+    assert len(stars) == len(names) and stars.count("★") < len(names) / 2
 
 
 def test_a_learners_edits_are_never_overwritten(tmp_path):

@@ -173,3 +173,30 @@ def test_a_bad_file_is_refused_by_name(log, tmp_path):
             Baseline.load(tmp_path / "bad.json")
     with pytest.raises(ValueError, match="no file .*lost.json"):
         Baseline.load(tmp_path / "lost.json")
+
+
+def test_a_version_1_file_still_judges_as_it_did():
+    """The file was fitted on a made-up log. Never write it again: learners have such files."""
+    i = np.arange(60)
+    new = pd.DataFrame(
+        {
+            "time": pd.date_range("2026-05-01", periods=60, freq="min"),
+            "品番": np.where(i < 55, "A", "Z"),
+            "shots": 9000 + i + 500 * (i >= 30),
+            "speed": np.where(i // 2 == 20, 65, 60),
+            "pump": "ON",
+            "oil": 48 + np.sin(2 * i) / 5 + 9 * (i == 20),
+            "圧力": 12 + np.sin(3 * i) / 5 + 3 * (i == 10),
+        }
+    )
+    baseline = Baseline.load(VERSION_1)
+    events = baseline.score(new).events.sort_values("from")
+    assert events[["verdict", "cause", "rows"]].to_numpy().tolist() == [
+        ["anomaly", "圧力", 1],
+        ["anomaly", "oil", 1],
+        ["anomaly", "shots", 1],
+        ["anomaly", "speed", 1],
+        ["changed", "speed", 1],
+        ["changed", "品番", 5],
+    ]
+    assert uses(baseline)["oil"] == "wandering sensor"

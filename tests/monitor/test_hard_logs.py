@@ -52,6 +52,8 @@ NUISANCES = {
     "a stretch of 0": lambda log, rng: log.assign(a=log.a.mask((T >= 300) & (T < 325), 0)),
     "rare valve": lambda log, rng: log.assign(valve=1.0 * (T % 66 == 0)),
     "rare valve in %": lambda log, rng: log.assign(valve=100 * (T % 66 == 0)),
+    "purge": lambda log, rng: log.assign(x=rng.uniform(0, 9, 1500) * (T % 190 < 8)),
+    "switch at rest": lambda log, rng: log.assign(x=np.where((T % 2) & (T < 1000), "ON", "OFF")),
     "second product": lambda log, rng: log.assign(c=log.c + 15 * (T >= 600)),
     "mixed products": lambda log, rng: log.assign(c=log.c + 15 * rng.integers(0, 4, 1500)),
     "meter": lambda log, rng: log.assign(x=np.cumsum(rng.uniform(0.4, 0.6, 1500))),
@@ -229,3 +231,10 @@ def test_a_stop_of_any_length_in_a_short_log(log, n, stopped):
     table = find_anomalies(log[:n], log[1000:]).table
     assert (table.loc[:1399, "verdict"] == "anomaly").mean() <= 0.05
     assert (table.loc[1400:, "main_cause"] == "a").sum() >= 90
+
+
+@pytest.mark.parametrize("seed", [4, 7, 36, 58])
+def test_a_machine_whose_sensors_all_wander(seed):
+    rows = np.random.default_rng(seed).normal(size=(3000, 3)).cumsum(axis=0)
+    verdicts = find_anomalies(rows[:1000], rows[1000:]).table["verdict"]
+    assert (verdicts == "anomaly").mean() <= 0.02 and (verdicts == "changed").any()

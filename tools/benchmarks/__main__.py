@@ -1,11 +1,24 @@
-"""python -m tools.benchmarks [NAME ...] prints Markdown tables for docs/benchmarks.md."""
+"""python -m tools.benchmarks [NAME ...] [--real FOLDER] prints tables for docs/benchmarks.md."""
 
-import sys
+import argparse
 from importlib import import_module
+from pathlib import Path
 
-NAMES = ["distances", "causes", "tables", "images", "training", "lessons", "starting"]
+MADE_UP = ["distances", "causes", "monitor", "tables", "reports", "checks", "images", "training"]
+MADE_UP += ["lessons", "starting"]
+REAL = ["machines", "waveforms", "photos"]
 
-for name in sys.argv[1:] or NAMES:
-    if name not in NAMES:
-        sys.exit(f"There is no benchmark {name!r}. Choose from: {', '.join(NAMES)}")
-    import_module(f"tools.benchmarks.{name}").main()
+parser = argparse.ArgumentParser(usage=__doc__)
+parser.add_argument("names", nargs="*", help=", ".join(MADE_UP + REAL))
+parser.add_argument("--real", type=Path, help="the folder of real data; see docs/benchmarks.md")
+arguments = parser.parse_args()
+
+for name in arguments.names or MADE_UP + (REAL if arguments.real else []):
+    if name in MADE_UP:
+        import_module(f"tools.benchmarks.{name}").main()
+    elif name not in REAL:
+        parser.error(f"There is no benchmark {name!r}. Choose from: {', '.join(MADE_UP + REAL)}")
+    elif arguments.real:
+        import_module(f"tools.benchmarks.{name}").main(arguments.real)
+    else:
+        parser.error(f"{name} needs --real FOLDER.")
