@@ -188,31 +188,38 @@ class Report:
             ),
         ]
 
-    def conclusion(self) -> str:
+    def conclusions(self) -> list[str]:
         """The verdict on all the rows, for someone who reads nothing else."""
         counts = self.table["verdict"].value_counts()
         rows = len(self.table) - counts["not scored"]
         if rows == 0:
-            return tr("No row could be scored, so nothing is known about this period.")
-        if counts["anomaly"] == 0 and counts["changed"] == 0:
-            return tr("No alarm: all {rows:,} scored rows are normal.", rows=rows)
-        if counts["anomaly"] == 0:
-            return tr(
-                "No alarm, but in {changed:,} of {rows:,} scored rows the machine has changed.",
-                changed=counts["changed"],
+            return [tr("No row could be scored, so nothing is known about this period.")]
+        worst = {
+            verdict: events.iloc[0]
+            for verdict, events in self.events.groupby("verdict", observed=True)
+        }
+        lines = [tr("No alarm in {rows:,} scored rows.", rows=rows)]
+        if "anomaly" in worst:
+            lines[0] = tr(
+                "Alarms in {alarms:,} of {rows:,} scored rows, where chance alone explains up to "
+                "about {expected:,.0f}; the worst event begins at {start}, and its main cause is "
+                "{cause}.",
+                alarms=counts["anomaly"],
                 rows=rows,
+                expected=rows * self.baseline.false_alarm_rate,
+                start=name_as_text(worst["anomaly"]["from"]),
+                cause=worst["anomaly"]["cause"],
             )
-        worst = self.events.iloc[0]
-        return tr(
-            "Alarms in {alarms:,} of {rows:,} scored rows, where chance alone explains up to "
-            "about {expected:,.0f}; the worst event begins at {start}, and its main cause is "
-            "{cause}.",
-            alarms=counts["anomaly"],
-            rows=rows,
-            expected=rows * self.baseline.false_alarm_rate,
-            start=name_as_text(worst["from"]),
-            cause=worst["cause"],
-        )
+        if "changed" in worst:
+            lines.append(
+                tr(
+                    "Rows in which the machine has changed: {rows:,}; the longest change is in "
+                    "{cause}.",
+                    rows=counts["changed"],
+                    cause=worst["changed"]["cause"],
+                )
+            )
+        return lines
 
     def headline(self) -> str:
         counts = self.table["verdict"].value_counts()

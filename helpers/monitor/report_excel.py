@@ -113,7 +113,7 @@ def _write_summary(book: Any, report: Any) -> None:
     line([tr("Anomaly report: {name}", name=report.name)], 18, bold=True)
     for text in report.origins():
         line([text])
-    line([report.conclusion()], 13, bold=True, top=1)
+    line([" ".join(report.conclusions())], 13, bold=True, top=1)
     line([report.headline()])
 
     chart = report_chart(report.table, report.limit, report.label, dpi=200)

@@ -25,6 +25,7 @@ def test_the_first_sheet_tells_the_story_on_one_page(report, tmp_path):
     assert path.name == "press_log.xlsx"
     for part in ("press_log.csv, from 2026-03-02 22:00 to 2026-03-03 05:59", "cause is モータ電流"):
         assert part in texts(summary)
+    assert "has changed: 4; the longest change is in 設定速度" in texts(summary)
     assert all(cause in texts(summary) for cause in report.events["cause"])
     assert summary.sheet_properties.pageSetUpPr.fitToPage and summary.page_setup.paperSize == 9
     assert any(name.endswith(".png") for name in zipfile.ZipFile(path).namelist())
