@@ -56,14 +56,22 @@ def _split(table: Floats, steps: Floats, fewest: int) -> np.ndarray | None:
 
     fewest_chosen = fewest * len(chosen) // len(table)
     clearness, cuts = _clearest_gaps(table[chosen] @ candidates, smallest_gaps, fewest_chosen)
+    has_looked_deeper = False
     for j in np.argsort(-clearness)[:10]:
         if clearness[j] < 1:
             break
         values = table @ candidates[:, j]
         upper = values > cuts[j]
-        are_states = (_is_state(table[side], values[side], fewest) for side in (~upper, upper))
-        if all(are_states) and not _is_flicker(table, upper):
+        if _is_flicker(table, upper):
+            continue
+        steady = [_is_state(table[side], values[side], fewest) for side in (~upper, upper)]
+        if all(steady):
             return upper
+        if any(steady) and not has_looked_deeper:
+            # The other side may be several states that came one after another.
+            has_looked_deeper, rest = True, table[upper if steady[0] else ~upper]
+            if len(rest) > 2 * fewest and _split(rest, steps, fewest) is not None:
+                return upper
     return None
 
 
