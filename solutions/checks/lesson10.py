@@ -48,13 +48,22 @@ def _tables_with_glitches(rng: np.random.Generator) -> list[Case]:
             column[lowest] = low - 2 * (high - low) - beyond * rng.integers(2)
             column[highest] = high + 2 * (high - low) + beyond * rng.integers(2)
         cases.append((table,))
-    return cases
+    three_sensors = rng.normal([0, 50, 900], [1, 5, 20], (30, 3)).round(1)
+    three_sensors[7, 2] = 0
+    return [*cases, (three_sensors,)]
 
 
 def _gap(ordered: Any, below: int, above: int) -> Any:
     """The two ends of the widest gap with at least so many values below and above it."""
     inner = ordered[max(below, 1) - 1 : len(ordered) - max(above, 1) + 1]
     return inner[np.diff(inner).argmax() :][:2]
+
+
+def _gap_at_wrong_position(values: Any, fewest: int) -> Any:
+    """The position is counted among the allowed gaps, but looked up among all the values."""
+    ordered = np.sort(values)
+    widest = np.diff(ordered)[fewest - 1 : len(ordered) - fewest].argmax()
+    return ordered[widest : widest + 2]
 
 
 def _average(z: Any, length: int) -> Any:
@@ -124,6 +133,8 @@ EXERCISES = {
             ),
         },
         suspects={
+            "Taking the smallest value as the resolution. It is the smallest step between "
+            "values: np.diff gives the steps.": lambda x: max(x.std(), x.min() / 2),
             "Taking the standard deviation after np.unique. It needs all the values.": (
                 lambda x: np.unique(x).std()
             ),
@@ -192,10 +203,19 @@ EXERCISES = {
             "Looking for gaps without sorting the values first.": (
                 lambda x, fewest: _gap(x, fewest, fewest).mean()
             ),
+            "Dropping `fewest` values at each end. The two values beside a gap count too, "
+            "so drop only fewest − 1.": (
+                lambda x, fewest: _gap(np.sort(x), fewest + 1, fewest + 1).mean()
+            ),
+            "Using a position from a shortened array in the whole array. "
+            "Add the number of values that you dropped at the start.": (
+                lambda x, fewest: _gap_at_wrong_position(x, fewest).mean()
+            ),
         },
         hints=(
             "Sort the values. Drop fewest − 1 of them at each end: every gap left is allowed.",
-            "np.diff(inner).argmax() is the position of the value just below the widest gap.",
+            "Count the slice's end from len(ordered): an end of -0 leaves nothing. Call the slice "
+            "`inner`. np.diff(inner).argmax() is the position just below its widest gap.",
             "    ordered = np.sort(values)\n"
             "    inner = ordered[fewest - 1 : len(ordered) - ...]\n"
             "    widest = ...\n    return (inner[widest] + ...) / 2",
@@ -220,6 +240,9 @@ EXERCISES = {
             ),
             "Wild values are cut back to the size of `wild`. Here they should count as 0.": (
                 lambda z, length, wild: _average(z.clip(-wild, wild), length)
+            ),
+            "The wild rows are left out, so the result is too short. Keep them, as 0.": (
+                lambda z, length, wild: _average(z[abs(z) <= wild], length)
             ),
             "The first results are means of fewer rows. Always divide the sum by `length`.": (
                 lambda z, n, wild: _average(_calm(z, wild), n) / _average(np.ones(len(z)), n)
@@ -292,6 +315,9 @@ EXERCISES = {
             "These are the D² of single rows. Return one mean for each day.": (
                 lambda x, day: _replay(x, day),
                 lambda x, day: _replay(x, day).ravel(),
+            ),
+            "There is an extra 0 for the first day. The result starts with the second day.": (
+                lambda x, day: np.append(0, _replay(x, day).mean(axis=1))
             ),
             "The last day is missing.": lambda x, day: _replay(x, day).mean(axis=1)[:-1],
         },
