@@ -19,7 +19,8 @@ def test_links_resolve(page):
         assert target.exists(), link
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            words = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+            assert anchor in [heading.replace(" ", "-") for heading in words]
 
 
 def test_the_reference_examples_are_true(tmp_path, monkeypatch):
