@@ -23,7 +23,11 @@ _large_photo = Lock()  # only one at a time is unpacked, to save memory
 def example_photos(name: str) -> Path:
     """A folder of made-up photos of a steel plate: "good" or "new"."""
     if name not in ("good", "new"):
-        raise ValueError(tr('There is no folder {name!r}. Choose "good" or "new".', name=name))
+        message = tr(
+            'example_photos has only "good" and "new". For a folder of your own, write its path '
+            'alone, without example_photos: r"C:\\photos\\good".'
+        )
+        raise ValueError(message)
     return DATA / "plates" / name
 
 
@@ -40,16 +44,19 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
     try:
         entries = sorted(folder.iterdir(), key=_counting_order)
     except (OSError, ValueError):  # "C:\01" holds a null character
-        message = tr(
-            "Cannot open the folder {folder!r}. Check its name. On Windows, put an r before the "
-            'quotes: r"C:\\photos\\good".',
-            folder=str(folder),
-        )
-        raise ValueError(message) from None
+        raise ValueError(_cannot_open(folder)) from None
     entries = [entry for entry in entries if not entry.name.startswith(".")]
     paths = [entry for entry in entries if entry.suffix.lower() in SUFFIXES]
     others = [entry.name for entry in entries if entry.suffix.lower() not in SUFFIXES]
     notes = [tr("Skipped, because they are not photos: {names}.", names=quoted(others))]
+    if not paths and (inner := [entry.name for entry in entries if os.path.isdir(entry)]):
+        message = tr(
+            "There are no photos directly in {folder}, but it holds the folders {names}. Add the "
+            "name of one to the path.",
+            folder=folder,
+            names=quoted(inner),
+        )
+        raise ValueError(message)
     if not paths:
         message = tr(
             "There are no photos in {folder}. Choose the folder that holds the photo files "
@@ -59,6 +66,20 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
         )
         raise ValueError(message)
     return paths, notes if others else []
+
+
+def _cannot_open(folder: Path) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f]", str(folder)):  # what Python makes of \n, \t or \2024
+        return tr(
+            "Cannot open the folder {folder!r}. Python has misread a backslash, so put an r "
+            'before the quotes: r"C:\\photos\\good".',
+            folder=str(folder),
+        )
+    return tr(
+        "Cannot open the folder {folder}. Check its name, or copy its whole path from your file "
+        "manager.",
+        folder=folder.absolute(),
+    )
 
 
 def _counting_order(path: Path) -> str:

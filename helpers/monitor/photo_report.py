@@ -36,6 +36,8 @@ class PhotoReport:
         from helpers.draw.photo_plots import MOST_PANELS, heat_maps
 
         scored = self.table.dropna().sort_values("d2", ascending=False)
+        if scored.empty:
+            raise ValueError(tr("No photo has a score. The report's `table` gives the reasons."))
         if isinstance(which, str):
             chosen = scored[scored["file"] == which]
         elif 1 <= which <= MOST_PANELS:
@@ -45,7 +47,12 @@ class PhotoReport:
                 tr("Ask for 1 to {most} photos, or for one by name.", most=MOST_PANELS)
             )
         if chosen.empty:
-            raise ValueError(tr("No such photo has a score. Look at the report's `table`."))
+            message = tr(
+                "No such photo has a score. Give a whole name from the report's `table`, such as "
+                "{name!r}.",
+                name=scored["file"].iloc[0],
+            )
+            raise ValueError(message)
         panels = {}
         for place, name in chosen["file"].items():
             panels[name] = self._heat_map(self.paths[place])  # read again, so none is kept

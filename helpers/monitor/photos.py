@@ -193,7 +193,7 @@ def _left_out(names: list[str], reason: str) -> str:
 def _require_size(size: int) -> None:
     if not (isinstance(size, Integral) and SMALLEST <= size <= LARGEST):
         message = tr(
-            "size is {size!r}. Give a whole number from {low} to {high}.",
+            "size is {size!r}. Give a whole number from {low} to {high}, without quotes.",
             size=size,
             low=SMALLEST,
             high=LARGEST,

@@ -95,7 +95,9 @@ def test_a_folder_is_listed_in_counting_order_without_stray_files(tmp_path):
 def test_what_is_no_folder_of_photos_is_explained(tmp_path):
     (tmp_path / "good").mkdir()
     for photos, says in [
-        (tmp_path, "There are no photos"),
+        (tmp_path, "holds the folders .good."),
+        (tmp_path / "good", "There are no photos in"),
+        (tmp_path / "良品　1月", "良品　1月. Check its name"),
         (tmp_path / "missing", "Cannot open the folder"),
         ("C:\new\0", "put an r before"),
         ([], "Give a folder"),

@@ -138,6 +138,13 @@ def test_a_file_name_stays_text_in_the_picture_and_in_excel(detector, tmp_path, 
     plt.close("all")
     with pytest.raises(ValueError, match="No such photo"):
         report.show("other.jpg")
+    with pytest.raises(ValueError, match="No photo has a score"):
+        detector.score([tmp_path / "missing.jpg"]).show()
+
+
+def test_a_learners_path_inside_example_photos_is_explained(tmp_path):
+    with pytest.raises(ValueError, match="without example_photos"):
+        example_photos(str(tmp_path))
 
 
 def write_random_weights(folder, rng):
