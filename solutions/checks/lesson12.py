@@ -56,6 +56,11 @@ def _box(hot: Any, size: int, past_end: int = 1) -> Any:
     return size * np.array([min(rows), max(rows) + past_end, min(columns), max(columns) + past_end])
 
 
+def _first_to_last(hot: Any, size: int) -> Any:
+    rows, columns = np.nonzero(hot)
+    return size * np.array([rows[0], rows[-1] + 1, columns[0], columns[-1] + 1])
+
+
 def _left_out_z(table: Any) -> Any:
     others = np.array([np.delete(table, i, axis=0) for i in range(len(table))])
     return (table - others.mean(axis=1)) / others.std(axis=1)
@@ -64,7 +69,7 @@ def _left_out_z(table: Any) -> Any:
 EXERCISES = {
     "redness": Exercise(
         answer=lambda photo: photo @ [1, 0, -1],
-        cases=lambda rng: [(rng.random((h, w, 3)).round(2),) for h, w in ((2, 4), (3, 3), (5, 4))],
+        cases=lambda rng: [(rng.random((h, w, 3)).round(2),) for h, w in ((4, 2), (3, 3), (5, 4))],
         mistakes={
             "This is blue minus red. Red is at position 0, and blue at position 2.": (
                 lambda photo: photo @ [-1, 0, 1]
@@ -72,6 +77,9 @@ EXERCISES = {
             "This is red minus green. Blue is at position 2.": lambda photo: photo @ [1, -1, 0],
             "This is green minus blue. Counting starts at 0, so red is at position 0.": (
                 lambda photo: photo @ [0, 1, -1]
+            ),
+            "This is one row of pixels minus another. The colours are on the last axis.": (
+                lambda photo: photo[0] - photo[2]
             ),
             "The sign is lost. A bluish pixel must get a negative number.": (
                 lambda photo: abs(photo @ [1, 0, -1]),
@@ -126,6 +134,10 @@ EXERCISES = {
             ),
             "That is the probability that at least one cell stays quiet.": (
                 lambda rate, cells: 1 - rate**cells
+            ),
+            "That adds up the cells' chances of staying quiet. Multiply them: it is a power.": (
+                lambda rate, cells: 1 - (1 - rate) * cells,
+                lambda rate, cells: (1 - rate) * cells,
             ),
         },
         hints=(
@@ -185,7 +197,7 @@ EXERCISES = {
         },
         hints=(
             "Follow lesson 03: standardise `normal`, make R, standardise the row. One step is new.",
-            "R + ridge * np.eye(k) adds to the diagonal only. Do that before np.linalg.inv.",
+            "With k columns, R + ridge * np.eye(k) adds to the diagonal only. Then invert it.",
             "    n, k = normal.shape\n    mean, std = ...\n    z_normal = (normal - mean) / std\n"
             "    R = z_normal.T @ z_normal / n + ...\n    z = ...\n    return z @ ... @ z / k",
         ),
@@ -208,12 +220,19 @@ EXERCISES = {
                 lambda heat, limit, size: _box(heat > limit, size)[[2, 3, 0, 1]],
                 lambda heat, limit, size: _box(heat > limit, size)[[0, 2, 1, 3]],
             ),
+            "This box holds only one pixel of the last hot cell. It must hold the whole cell.": (
+                lambda heat, limit, size: _box(heat > limit, size, 0) + [0, 1, 0, 1]
+            ),
+            "Left and right come from the first and the last hot cell. The columns are not in "
+            "order, so take the lowest and the highest.": (
+                lambda heat, limit, size: _first_to_last(heat > limit, size)
+            ),
             "Bottom and right are one pixel short. A slice stops before its end.": (
                 lambda heat, limit, size: _box(heat > limit, size) - [0, 1, 0, 1]
             ),
         },
         hints=(
-            "Find the first and the last row with a hot cell, and the same for the columns.",
+            "Find the lowest and the highest row number above the limit. Do the same for columns.",
             "Cell row r covers the pixels from r * size up to, but not including, (r + 1) * size.",
             "    rows, columns = np.nonzero(...)\n"
             "    top, bottom = rows.min() * size, (...) * size\n"
