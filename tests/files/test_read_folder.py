@@ -2,6 +2,7 @@
 
 import datetime
 import tracemalloc
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -84,9 +85,9 @@ def test_a_sensor_that_is_out_for_a_whole_file(read):
     assert table["a"].isna().tolist() == [False] * 4 + [True] * 4
 
 
-def test_dates_from_the_names_of_files_in_subfolders(read):
-    files = {f"11/log_202611{d:02}.csv": day(d, pattern="{h}:00,{d}.{h},1") for d in (9, 10)}
-    assert read(files)["time"][5] == pd.Timestamp("2026-11-10 01:00")
+def test_times_of_day_follow_the_names_of_files_in_subfolders(read, capsys):
+    files = {f"11/log_202611{d:02}.csv": day(d, pattern="{h}:00,{d}.{h},1") for d in (10, 9)}
+    assert read(files)["a"][5] == 10.1 and "order of their names" in capsys.readouterr().out
 
 
 def test_without_dates_the_names_give_the_order(read):
@@ -127,3 +128,11 @@ def test_merged_and_stray_cells(sheet, tmp_path, stray, content):
     assert list(table) == ["日付", "時刻", "1号機 温度", "1号機 圧力", "2号機 温度"]
     assert table["日付"].tolist() == list(pd.date_range("2026-11-01", periods=6, freq="h"))
     assert peak < 20e6
+
+
+def test_an_old_xls_workbook():
+    """The made-up `sheet` above, saved as .xls by LibreOffice."""
+    table = read_table(Path(__file__).with_name("daily_report.xls"))
+    assert list(table) == ["日付", "時刻", "1号機 温度", "1号機 圧力", "2号機 温度"]
+    assert table["日付"].tolist() == list(pd.date_range("2026-11-01", periods=6, freq="h"))
+    assert table.iloc[-1, 2:].tolist() == [5.5, 1.234, 7]

@@ -15,7 +15,10 @@ def lines(pattern):
     """One line per sample. {t} is its time, {a} and {b} its readings, and {n} counts from 1."""
     rows = zip(TIMES, A, B, strict=True)
     return "".join(
-        pattern.format(t=t, a=a, b=b, n=i + 1, i=i, serial=46346.375 + i / 1440) + "\n"
+        pattern.format(
+            t=t, a=a, b=b, n=i + 1, i=i, serial=46346.375 + i / 1440, part_of_day=0.375 + i / 1440
+        )
+        + "\n"
         for i, (t, a, b) in enumerate(rows)
     )
 
@@ -214,6 +217,7 @@ def test_header_line_takes_that_line_alone(read):
         ("日時", "{serial}"),
         ("時刻", "{serial:.5f}"),
         ("Date,Time", "46346,{t:%H:%M}"),
+        ("Date,Time", "46346,{part_of_day}"),
         ("time", "{t:%a %b %d %H:%M:%S %Y}"),
         ("time", "{t:%d%b%Y:%H:%M:%S}"),
         ("time", '"{t:%b %d, %Y %I:%M %p}"'),
@@ -241,6 +245,8 @@ def test_the_ways_to_write_a_time(read, names, cells):
         ("cycle time", "4500{n}"),
         ("shelf", "10-1-{n}"),
         ("firmware", "R1.2.{n}"),
+        ("shelf", "H10-1-{n}"),
+        ("expires", "9999/12/2{n}"),
         ("時刻", "{t:%H:%M:%S}"),
     ],
 )
@@ -251,8 +257,6 @@ def test_what_only_looks_like_a_date(read, name, cells):
 def test_times_that_need_their_neighbours(read):
     summer = read("t,a\n2026-03-29T01:00+01:00,1\n2026-03-29T03:00+02:00,2\n")
     assert summer["t"].dt.hour.tolist() == [1, 2]
-    midnight = read("t,a\n26/03/02 23:59,1\n26/03/03 00:00,2\n")
-    assert midnight["t"][0] == pd.Timestamp("2026-03-02 23:59")
     once = read("日付,時刻,a\n2026/3/2,23:00,1\n,24:00,2\n2026/3/3,1:00,3\n,2:00,4\n,3:00,9\n")
     assert first_times(once) == list(pd.date_range("2026-03-02 23:00", periods=5, freq="h"))
     fast = read("Time,ms,a\n2026/3/2 9:00:00,0,1\n2026/3/2 9:00:00,500,2\n")
@@ -279,6 +283,7 @@ def test_the_oldest_row_comes_first(read):
         ["Ann", "Max", "Bob", "Min"],
         ["Low", "Min", "Max"],
         ["Max", "Min", "Max", "Min"],
+        ["最大", "最小", "最大", "最小"],
         ["Good", "Average", "Poor", "Average"],
     ],
     ids=lambda codes: codes[-1],

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from helpers import example_log, read_table
-from helpers.files.tables import blocks, reading
+from helpers.files.tables import reading
 
 NAN = np.nan
 
@@ -35,12 +35,6 @@ def read_excel(tmp_path):
         return read_table(tmp_path / "log.xlsx", **options)
 
     return read
-
-
-@pytest.fixture
-def small_blocks(monkeypatch):
-    """Cuts a short file into blocks, like a long one."""
-    monkeypatch.setattr(blocks, "BLOCK", 5000)
 
 
 def assert_columns(table, expected):
@@ -248,12 +242,12 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, options,
     ],
 )
 @pytest.mark.parametrize("dots", [False, True])
-def test_surprises_late_in_a_long_file(read, small_blocks, late_row, expected, dots):
-    rows = "".join(f"{i % 7};{i % 5};;ok\n" for i in range(9000))
+def test_surprises_late_in_a_long_file(read, late_row, expected, dots):
+    rows = "".join(f"{i % 7};{i % 5};;ok\n" for i in range(140_000))  # pandas reads it in pieces
     text = f"a;b;c;note\n{rows}{late_row}\n\n{rows}"
     table = read(text.replace(",", ".").replace(";", ",") if dots else text, "cp932")
-    assert len(table) == 18_001
-    np.testing.assert_allclose(table.loc[9000, ["a", "b", "c"]].astype(float), expected)
+    assert len(table) == 280_001
+    np.testing.assert_allclose(table.loc[140_000, ["a", "b", "c"]].astype(float), expected)
     assert (table.dtypes.iloc[:3] == np.float64).all()
 
 
@@ -268,7 +262,7 @@ def test_the_table_can_be_edited(read):
     assert_columns(table, {"a": [0, 2.5], "b": [0, 3]})
 
 
-def test_a_late_row_that_is_too_long_is_named(read, small_blocks):
+def test_a_late_row_that_is_too_long_is_named(read):
     rows = "1.5,2\n" * 5000
     with pytest.raises(ValueError, match="Line 5002 has more cells"):
         read(f"a,b\n{rows}1,2,3,4,5\n{rows}")

@@ -14,15 +14,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.files.tables import folder, tags, times
 from helpers.files.tables.body import read_file
-from helpers.files.tables.folder import drop_overlaps, put_in_time_order, read_folder
 from helpers.files.tables.reading import Options, Reading
-from helpers.files.tables.tags import spread_tags, turn_upright
-from helpers.files.tables.times import find_times, put_oldest_first
 from helpers.text import first_few, quoted, say, tr
 
-MOST_NOTES = 8
 MOST_COLUMNS_WITH_GAPS = 3
+ORDERS: dict[object, str] = {True: "dmy", False: "mdy"}  # for each value of day_first
 
 
 def read_table(
@@ -44,21 +42,19 @@ def read_table(
     codes, such as `missing=[-999]`. You need the other options only when a message asks for
     one. Lines count from 1, as in Excel, and `header_line=0` means that there is no header.
     """
-    if missing is None:
-        missing = []
-    elif np.isscalar(missing):
+    if np.isscalar(missing):
         missing = [missing]
-    codes = [str(code) for code in missing]
+    codes = [] if missing is None else [str(code) for code in missing]
     options = Options(codes, encoding, separator, decimal, header_line, last_line, sheet)
 
     path = Path(path).expanduser()
-    reading = read_folder(path, options) if path.is_dir() else read_file(path, options)
-    turn_upright(reading)
-    find_times(reading, day_first, year_first)
-    drop_overlaps(reading)
-    spread_tags(reading)
-    put_in_time_order(reading)
-    put_oldest_first(reading)
+    reading = folder.read_folder(path, options) if path.is_dir() else read_file(path, options)
+    tags.turn_upright(reading)
+    times.find_times(reading, "ymd" if year_first else ORDERS.get(day_first))
+    folder.drop_overlaps(reading)
+    tags.spread_tags(reading)
+    folder.put_in_time_order(reading)
+    times.put_oldest_first(reading)
 
     say(_summary(reading))
     table = reading.table.reset_index(drop=True)
@@ -70,10 +66,7 @@ def read_table(
 def _summary(reading: Reading) -> str:
     table = reading.table
     names = quoted([name[:40] for name in table], 12)
-    notes = reading.notes[:MOST_NOTES]
-    if more := len(reading.notes) - len(notes):
-        notes.append(tr("Further notes, not shown: {count}.", count=more))
-    notes += _notes_on_gaps(reading)
+    notes = reading.notes + _notes_on_gaps(reading)
     if text := [name[:40] for name, dtype in table.dtypes.items() if dtype.kind == "O"]:
         notes.append(tr("Text, not numbers: {names}.", names=quoted(text)))
     title = tr("Read {rows:,} rows, with columns {names}.", rows=len(table), names=names)
@@ -85,15 +78,14 @@ def _notes_on_gaps(reading: Reading) -> list[str]:
     names = [name for name, column in table.items() if column.dtype == float and column.hasnans]
     for name in names[:MOST_COLUMNS_WITH_GAPS]:
         rows = first_few(np.flatnonzero(table[name].isna()))
-        if words := [word[:20] for word in reading.words_in(name).unique()[:3]]:
+        note = tr("Column {name!r} has no number in row {rows}.", name=name, rows=rows)
+        if name in reading.words:
             note = tr(
                 "Column {name!r} has no number in row {rows}. Found there: {words}.",
                 name=name,
                 rows=rows,
-                words=quoted(words),
+                words=quoted([word[:20] for word in reading.words[name].unique()[:3]]),
             )
-        else:
-            note = tr("Column {name!r} has no number in row {rows}.", name=name, rows=rows)
         notes.append(note)
     if others := names[MOST_COLUMNS_WITH_GAPS:]:
         notes.append(tr("These columns have gaps too: {names}.", names=quoted(others, 5)))

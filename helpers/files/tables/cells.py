@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
-from helpers.files.tables.stamps import TO_SHAPE, match_stamp
-from helpers.text import tr
+from helpers.files.tables.stamps import is_stamp
+from helpers.text import quoted, tr
 
 Kind = Literal["number", "date", "text", "empty"]
 
@@ -38,7 +38,18 @@ ID_NAME = re.compile(
     r"|^(lot|batch|serial)\W?(no|number)|番号|品番|型番|ロット|コード|シリアル",
     re.IGNORECASE,
 )
+STATISTICS = {
+    "sum": r"(sub|grand )?totals?|sum|(zwischen)?summe|gesamt|[合小総累日月]?計",
+    "mean": r"ave(rage)?|avg|mean|mittelwert|平均値?",
+    "max": r"max(imum)?|最[大高]値?",
+    "min": r"min(imum)?|最[小低]値?",
+    "median": r"median|中央値?",
+    "std": r"sd|std|st(d|andard)?[. ]*(dev(iation)?|abw)|σ|標準偏差",
+    "other": r"[ul][sc]l|cpk|[1-6]?(σ|sigma)|3s|range|count|(上限|下限|規格)値?",
+}
 
+_STATISTIC = re.compile("|".join(STATISTICS.values()))
+_TO_SHAPE = bytes.maketrans(b"0123456789", b"1111111111")  # cells of one shape are of one kind
 _NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-|[▲△] ?([\d.,]+)")  # as Excel can show -1.5
 _WRAPPING = re.compile(r"""^'|^="|(?<=\d)("| ?%| ?°C)$""")
 
@@ -60,14 +71,24 @@ def names_a_time(name: str) -> bool:
     return bool(DATE_NAME.search(plain(name)) or TIME_NAME.fullmatch(plain(name)))
 
 
+def label_of(cell: str) -> str:
+    return plain(cell).lower().strip(".:#[]【】 ")
+
+
+def is_statistic(cell: str) -> bool:
+    return bool(_STATISTIC.fullmatch(label_of(cell)))
+
+
 def _bare(cell: str) -> str:
     cell = _WRAPPING.sub("", plain(cell))
     negative = _NEGATIVE.fullmatch(cell)
     return negative.expand(r"-\1\2\3") if negative else cell
 
 
-def to_number(cell: str, decimal: str) -> float:
+def to_number(cell: str | float, decimal: str) -> float:
     """NaN unless the whole cell is a number, with any thousands marks in their right places."""
+    if not isinstance(cell, str):
+        return cell
     if not _NUMBER[decimal].fullmatch(cell):
         cell = _bare(cell)
         if not _NUMBER[decimal].fullmatch(cell):
@@ -78,7 +99,7 @@ def to_number(cell: str, decimal: str) -> float:
 
 @lru_cache(2**14)
 def kind_of(cell: str) -> Kind:
-    return _kind_of_shape(cell.encode().translate(TO_SHAPE))
+    return _kind_of_shape(cell.encode().translate(_TO_SHAPE))
 
 
 @lru_cache(4096)
@@ -88,7 +109,7 @@ def _kind_of_shape(shape: bytes) -> Kind:
         return "empty"
     if _NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell):
         return "number"
-    return "date" if "1" in cell and len(cell) < 60 and match_stamp(cell) else "text"
+    return "date" if "1" in cell and len(cell) < 60 and is_stamp(cell) else "text"
 
 
 def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
@@ -108,10 +129,8 @@ def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
     if len(only[rare]) > 0.05 * len(only[usual]):
         raise ValueError(
             tr(
-                "The numbers use two decimal marks, as in {point!r} and {comma!r}. Correct the "
-                'file, or give decimal="." or decimal="," for the right one.',
-                point=only["."][0],
-                comma=only[","][0],
+                'Numbers such as {cells} use two decimal marks. Give decimal="." or decimal=",".',
+                cells=quoted([only["."][0], only[","][0]]),
             )
         )
     return (usual if only[usual] else None), doubtful

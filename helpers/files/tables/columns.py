@@ -2,43 +2,71 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.cells import (
-    ERROR_WORD,
-    ID_NAME,
-    UNIT,
-    find_decimal,
-    kind_of,
-    plain,
-    to_number,
-)
-from helpers.text import tr
+from helpers.files.tables.cells import ERROR_WORD, ID_NAME, UNIT, kind_of, plain, to_number
 
 PADDED = re.compile(r"""('|=")?0\d+"?""")  # 00120
-_CODES = re.compile(r"^(?:0\d+|\d+[A-Z]\w*)$", re.MULTILINE)
 
 
-def is_words(cells: Counter[str]) -> bool:
+def spell(cell: object) -> str:
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def map_distinct(column: pd.Series, function: Callable[[Any], Any]) -> pd.Series:
+    """Like `column.map`, but it calls the function once for each different cell."""
+    codes, distinct = pd.factorize(column)
+    results = pd.Series([*map(function, distinct.tolist()), np.nan])  # a gap has the code -1
+    return results.take(codes).set_axis(column.index).rename(column.name)
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    if pd.api.types.infer_dtype(column) == "string":
+        return column
+    return map_distinct(column, spell).astype("str")
+
+
+def as_numbers(column: pd.Series, decimal: str) -> pd.Series:
+    """NaN for each cell that holds no number."""
+    if column.dtype.kind not in "fiu":
+        column = map_distinct(column, lambda cell: to_number(cell, decimal))
+    numbers = column.to_numpy(float)
+    return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), column.index, copy=False)
+
+
+def first_cell(column: pd.Series) -> str:
+    return next((spell(cell) for cell in column if pd.notna(cell)), "")
+
+
+def some_cells(column: pd.Series) -> list[str]:
+    """A few hundred cells from all over the column: enough to judge it."""
+    cells = column.sample(min(len(column), 200), random_state=np.random.default_rng(0)).dropna()
+    return [spell(cell) for cell in cells.tolist()] or [first_cell(column)]
+
+
+def holds_stamps(column: pd.Series) -> bool:
+    """Is it text, and mostly dates or times of day?"""
+    cells = some_cells(column) if column.dtype.kind == "O" else []
+    return 2 * sum(kind_of(cell) == "date" for cell in cells) > len(cells)
+
+
+def is_words(cells: list[str]) -> bool:
     """Is this a column of text or dates? A sensor's column may hold a few kinds of word."""
-    words, numbers = [], []
-    for cell, count in cells.items():
-        kind = kind_of(cell)
-        if kind == "number":
-            numbers.append(count)
-        elif kind != "empty" and not ERROR_WORD.fullmatch(cell.strip()):
-            words.append(count)
-    return sum(words) > sum(numbers) and len(words) >= len(numbers)
+    numbers = Counter(cell for cell in cells if kind_of(cell) == "number")
+    others = (cell for cell in cells if kind_of(cell) in ("text", "date"))
+    words = Counter(cell for cell in others if not ERROR_WORD.fullmatch(cell.strip()))
+    return words.total() > numbers.total() and len(words) >= len(numbers)
 
 
-def is_codes(cells: list[str], name: str, zeros_are_padding: bool) -> bool:
+def is_codes(cells: Iterable[object], name: str, zeros_are_padding: bool = False) -> bool:
     """Would these cells, such as 00120, 3E2 or 21R, be damaged if they became numbers?"""
     is_id = bool(ID_NAME.search(plain(name)))
     found = False
-    for cell in cells:
-        cell = cell.strip()
+    for cell in map(str.strip, map(spell, cells)):
         if PADDED.fullmatch(cell):
             found |= is_id or not zeros_are_padding
         elif cell.isdigit():
@@ -47,67 +75,8 @@ def is_codes(cells: list[str], name: str, zeros_are_padding: bool) -> bool:
             found = True
         elif kind_of(cell) == "number":
             return False  # a sign or decimals: a measurement
-        elif kind_of(cell) == "text" and re.search(r"\d", cell) and re.search("[A-Za-z]", cell):
-            is_reading = ERROR_WORD.fullmatch(cell) or UNIT.fullmatch(cell.lstrip("0123456789 "))
-            found |= is_id or not is_reading
         elif kind_of(cell) == "text":
-            found |= is_id
+            is_mixed = bool(re.search(r"\d", cell) and re.search("[A-Za-z]", cell))
+            is_reading = ERROR_WORD.fullmatch(cell) or UNIT.fullmatch(cell.lstrip("0123456789 "))
+            found |= is_id or (is_mixed and not is_reading)
     return found
-
-
-def count_cells(pieces: list[pd.Series]) -> Counter[str]:
-    """The different cells of a column and how often each occurs, as far as needed to judge it."""
-    cells: Counter[str] = Counter()
-    for piece in pieces:
-        codes, distinct = pd.factorize(piece)
-        counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
-        step = len(distinct) * len(pieces) // 5000 + 1
-        chosen = as_text(pd.Series(distinct[::step])).tolist()
-        cells.update(dict(zip(chosen, (counts[::step] * step).tolist(), strict=True)))
-        if step > 1 and piece.dtype.kind == "O":  # a single code must not be missed
-            cells.update(_CODES.findall("\n".join(map(str, distinct.tolist()))))
-    return cells
-
-
-def as_text(piece: pd.Series) -> pd.Series:
-    if piece.dtype.kind == "f":
-        return piece.map("{:.15g}".format, na_action="ignore").astype(object)
-    if piece.dtype == object and pd.api.types.infer_dtype(piece) == "string":
-        return piece
-    return piece.astype(object).map(str, na_action="ignore").astype(object)
-
-
-def as_numbers(piece: pd.Series, decimal: str) -> tuple[np.ndarray, pd.Series | None]:
-    """The numbers, with NaN for the other cells, and those of them that hold something."""
-    if piece.dtype.kind in "fiu" and not np.isinf(piece.to_numpy()).any():
-        return piece.to_numpy(float), None
-    codes, distinct = pd.factorize(piece)
-    numbers = np.array([*(to_number(str(cell), decimal) for cell in distinct.tolist()), np.nan])
-    numbers[np.isinf(numbers)] = np.nan
-    column = numbers[codes]  # an empty cell has the code -1: the NaN at the end
-    unread = np.isnan(column) & (codes >= 0)
-    return column, as_text(piece[unread]).str.strip() if unread.any() else None
-
-
-def settle_decimal(cells: list[str], separator: str, notes: list[str]) -> str | None:
-    """The decimal mark, or None if no number has any mark."""
-    decimal, doubtful = find_decimal(cells)
-    if decimal and doubtful and decimal not in doubtful:
-        notes.append(
-            tr(
-                "Decimals start at {mark!r}, so {number!r} is in the thousands.",
-                mark=decimal,
-                number=doubtful,
-            )
-        )
-    if decimal or not doubtful:
-        return decimal
-    if separator in ", " and "," not in doubtful:
-        return "."
-    raise ValueError(
-        tr(
-            "The number {number!r} can be read two ways: its mark may start the decimals, or "
-            'separate thousands. Say which mark starts the decimals: decimal="." or decimal=",".',
-            number=doubtful,
-        )
-    )

@@ -5,16 +5,19 @@ import io
 import re
 import zipfile
 from datetime import timedelta
+from itertools import product
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 from helpers.files.tables.cells import kind_of
-from helpers.files.tables.reading import NoTable, Options, require_shape, require_size
+from helpers.files.tables.reading import Options, require_shape, require_size
 from helpers.text import quoted, tr
 
-_ADDRESS = re.compile(rb'(?<= r=")([A-Z]*)(\d+)(?=")')  # of a cell, or of a row
-_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>/]*>')
-_EXTENT = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+_ADDRESS = re.compile(r'(?<= r=")([A-Z]*)(\d+)(?=")')  # of a cell, or of a row
+_FILLED_CELL = re.compile(r'c r="([A-Z]+)(\d+)"[^>/]*>')
+_EXTENT = re.compile(r'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+_COLUMNS = ["".join(name) for n in range(4) for name in product(ascii_uppercase, repeat=n)]
 
 
 def read_sheet(
@@ -23,16 +26,12 @@ def read_sheet(
     """The text, and its separator if that is known."""
     sheets = _open_sheets(path, raw, options.sheet)
     if not sheets:
-        raise NoTable(tr("{name} is empty. Check that it was saved completely.", name=path.name))
-    sheet = max(sheets, key=_filled_rows) if len(sheets) > 1 else sheets[0]
-    if others := [other.name for other in sheets if other is not sheet]:
-        notes.append(
-            tr(
-                "This is the longest sheet, {name!r}. For one of {others}, give sheet=.",
-                name=sheet.name,
-                others=quoted(others),
-            )
-        )
+        return b"", None
+    sheet = sheets[0]
+    if len(sheets) > 1:
+        sheet = max(sheets, key=lambda sheet: sum(map(any, sheet.iter_rows())))
+        others = quoted([other.name for other in sheets if other is not sheet])
+        notes.append(tr("Read the longest sheet. For {others}, give sheet=.", others=others))
     require_shape(sheet.height, sheet.width)
     cells = sheet.to_python(skip_empty_area=False)
     if path.suffix.lower() != ".ods":
@@ -55,33 +54,17 @@ def _open_sheets(path: Path, raw: bytes, wanted: str | None) -> list[Any]:
         packed = _without_wide_gaps(path, raw) if raw.startswith(b"PK") else raw
         book = CalamineWorkbook.from_filelike(io.BytesIO(packed))
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        if wanted is not None:
-            if wanted not in book.sheet_names:
-                raise ValueError(
-                    tr(
-                        "There is no sheet {name!r}. Choose from {names}.",
-                        name=wanted,
-                        names=quoted(book.sheet_names, 40),
-                    )
-                )
-            names = [wanted]
+        if wanted not in (None, *book.sheet_names):
+            choices = quoted(book.sheet_names, 40)
+            raise ValueError(tr("There is no such sheet. Choose from {names}.", names=choices))
+        names = [wanted] if wanted else names
         merges = path.suffix.lower() != ".ods"  # the library cannot list them there
         sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile):
         raise ValueError(
-            tr(
-                "Cannot read {name} as an Excel workbook ({reason}). Unpack it if it is a zip "
-                "file. Otherwise copy the table to a new workbook, and save that as .xlsx with "
-                "no password.",
-                name=path.name,
-                reason=error,
-            )
+            tr("Cannot read it as an Excel workbook. Unzip it, or save it with no password.")
         ) from None
     return [sheet for sheet in sheets if sheet.height]
-
-
-def _filled_rows(sheet: Any) -> int:
-    return sum(any(row) for row in sheet.iter_rows())
 
 
 def _fill_merged(cells: list[list[Any]], ranges: list[Any]) -> None:
@@ -111,38 +94,26 @@ def _without_wide_gaps(path: Path, raw: bytes) -> bytes:
 
     The library holds every cell up to the last one, so a note at T1048576 would fill the memory.
     """
-    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive, zipfile.ZipFile(packed, "w") as copy:
         require_size(path, sum(part.file_size for part in archive.infolist()))
-        sparse = [part for part in archive.infolist() if _may_be_sparse(archive, part)]
-        if not sparse:
-            return raw
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as copy:
-            for part in archive.infolist():
-                xml = archive.read(part)
-                copy.writestr(part.filename, _close_gaps(xml) if part in sparse else xml)
+        for name in archive.namelist():
+            xml = archive.read(name)
+            is_sheet = re.search(r"worksheets/[^/]*\.xml$", name)
+            copy.writestr(name, _close_gaps(xml.decode()) if is_sheet else xml)
     return packed.getvalue()
 
 
-def _may_be_sparse(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
-    if not re.search(r"worksheets/[^/]*\.xml$", part.filename):
-        return False
-    with archive.open(part) as file:
-        extent = _EXTENT.search(file.read(4096))
-    return not extent or _column_number(extent[1]) * int(extent[2]) > part.file_size
-
-
-def _close_gaps(xml: bytes) -> bytes:
+def _close_gaps(xml: str) -> str:
+    extent = _EXTENT.search(xml, 0, 4096)
+    if extent and _COLUMNS.index(extent[1]) * int(extent[2]) < len(xml):
+        return xml
     filled = _FILLED_CELL.findall(xml)
-    columns = _closer({_column_number(letters) for letters in {c for c, _ in filled}}, 30)
+    columns = _closer(set(map(_COLUMNS.index, {letters for letters, _ in filled})), 30)
     rows = _closer({int(row) for _, row in filled}, 200)
-    require_shape(max(rows.values(), default=0), max(columns.values(), default=0))
-
-    def moved(address: re.Match[bytes]) -> bytes:
-        column, row = _column_number(address[1]), int(address[2])
-        return _column_letters(columns.get(column, column)) + b"%d" % rows.get(row, row)
-
-    return _ADDRESS.sub(moved, xml)
+    require_shape(max(rows.values()), max(columns.values()))
+    moved = {_COLUMNS[old]: _COLUMNS[new] for old, new in columns.items()}
+    return _ADDRESS.sub(lambda at: f"{moved.get(at[1], at[1])}{rows.get(int(at[2]), at[2])}", xml)
 
 
 def _closer(places: set[int], widest_gap: int) -> dict[int, int]:
@@ -152,17 +123,3 @@ def _closer(places: set[int], widest_gap: int) -> dict[int, int]:
         new[place] = new[previous] + min(place - previous, widest_gap)
         previous = place
     return new
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number
-
-
-def _column_letters(number: int) -> bytes:
-    if number == 0:
-        return b""
-    rest, last = divmod(number - 1, 26)
-    return _column_letters(rest) + bytes([ord("A") + last])

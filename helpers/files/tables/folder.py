@@ -4,193 +4,138 @@ import re
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
+from helpers.files.tables import columns
 from helpers.files.tables.body import read_file
 from helpers.files.tables.cells import plain
-from helpers.files.tables.columns import as_numbers, as_text, count_cells, is_codes, is_words
 from helpers.files.tables.reading import NoTable, Options, Reading, require_size
 from helpers.text import quoted, tr
 
-ENDINGS = ".csv .tsv .txt .dat .log .prn .asc .lvm .xlsx .xlsm .xlsb .xls .ods".split()  # noqa: SIM905
+ENDINGS = re.compile(r"\.(csv|tsv|txt|dat|log|prn|asc|lvm|xls[xmb]?|ods)", re.IGNORECASE)
+REPORT_COLUMNS = {"d2", "verdict", "main_cause", "main cause"}  # a saved report is not a log
 
 
 def read_folder(folder: Path, options: Options) -> Reading:
+    """The index of the table has two levels: the file's place in `sources`, and the line."""
     paths = _table_files(folder)
     require_size(folder, sum(path.stat().st_size for path in paths))
-    usual_ending = Counter(path.suffix.lower() for path in paths).most_common(1)[0][0]
+    endings = Counter(path.suffix.lower() for path in paths)
     readings = []
     for path in paths:
         try:
-            reading = read_file(path, options)
+            readings.append(read_file(path, options))
         except NoTable:
             continue
         except ValueError as error:
-            if path.suffix.lower() != usual_ending:
-                continue
-            raise ValueError(tr("In {name}: {message}", name=path.name, message=error)) from None
-        keys = _column_keys(reading)
-        is_our_report = "d2" in keys and bool(keys & {"verdict", "main_cause", "main cause"})
-        if not is_our_report:
-            readings.append(reading)
+            if endings[path.suffix.lower()] == max(endings.values()):
+                raise ValueError(_about(path, error)) from None
+    readings = [r for r in readings if len(_keys(r) & REPORT_COLUMNS) < 2]
     if not readings:
-        raise ValueError(tr("No file in {folder} holds a table of numbers.", folder=folder))
+        raise ValueError(tr("{folder} has no CSV or Excel table. Check its name.", folder=folder))
 
     joined = _join(_those_that_fit(readings))
-    notes = [
-        tr(
-            "Files joined: {count}, from {first} to {last}.",
-            count=len(joined.sources),
-            first=joined.sources[0].name,
-            last=joined.sources[-1].name,
-        )
-    ]
     if others := [path.name for path in paths if path not in joined.sources]:
-        note = tr(
-            "Left out, because they hold another table or none: {names}.", names=quoted(others, 20)
-        )
-        notes.append(note)
-    joined.notes[:0] = notes
+        note = tr("Left out, with another table or none: {names}.", names=quoted(others, 20))
+        joined.notes.insert(0, note)
+    names = [path.name for path in joined.sources]
+    joined.notes.insert(0, tr("Joined the files {names}.", names=quoted(names, 3)))
     return joined
 
 
+def _about(path: Path, message: object) -> str:
+    return tr("In {name}: {message}", name=path.name, message=message)
+
+
 def _table_files(folder: Path) -> list[Path]:
-    """By name, with day2 before day10. Subfolders count only if the folder has no files."""
-
-    def is_table(path: Path) -> bool:
-        hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        return path.suffix.lower() in ENDINGS and not hidden and path.is_file()
-
-    for pattern in ("*", "*/*", "*/*/*"):
-        if paths := [path for path in folder.glob(pattern) if is_table(path)]:
+    """By name, with day2 before day10. Subfolders count only if the folder has no tables."""
+    for pattern in ("[!.~]*", "[!.]*/[!.~]*", "[!.]*/[!.]*/[!.~]*"):
+        if paths := [p for p in folder.glob(pattern) if ENDINGS.fullmatch(p.suffix)]:
             return sorted(paths, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p)))
-    raise ValueError(
-        tr("The folder {folder} has no CSV, text or Excel files. Check its name.", folder=folder)
-    )
+    return []
 
 
 def _key(name: str) -> str:
     return plain(name).casefold()
 
 
-def _column_keys(reading: Reading) -> frozenset[str]:
-    return frozenset(_key(name) for name in reading.table)
+def _keys(reading: Reading) -> frozenset[str]:
+    return frozenset(map(_key, reading.table))
 
 
 def _those_that_fit(readings: list[Reading]) -> list[Reading]:
     """The files with the usual columns. One that nearly has them is too important to leave out."""
     longest_first = sorted(readings, key=lambda reading: -len(reading.table))  # to settle a tie
-    usual, count = Counter(map(_column_keys, longest_first)).most_common(1)[0]
-    fitting = [reading for reading in readings if _column_keys(reading) == usual]
-    model, is_majority = fitting[0], 2 * count > len(readings)
+    usual, count = Counter(map(_keys, longest_first)).most_common(1)[0]
+    fitting = [reading for reading in readings if _keys(reading) == usual]
+    model = fitting[0]
     for reading in readings:
-        keys = _column_keys(reading)
-        is_rival = reading.sources[0].suffix == model.sources[0].suffix and not is_majority
-        if keys != usual and (2 * len(keys & usual) >= len(usual) or is_rival):
-            names = [*reading.table, *model.table]
-            differing = [name for name in names if _key(name) in keys ^ usual]
-        else:
-            units = reading.units.items() if keys == usual else ()
-            differing = [n for n, unit in units if _key(model.units.get(n, unit)) != _key(unit)]
-        if differing:
+        keys, path = _keys(reading), reading.sources[0]
+        is_rival = path.suffix == model.sources[0].suffix and 2 * count <= len(readings)
+        odd = [name for name in [*reading.table, *model.table] if _key(name) in keys ^ usual]
+        odd += [n for n, u in reading.units.items() if _key(model.units.get(n, u)) != _key(u)]
+        if odd and (2 * len(keys & usual) >= len(usual) or is_rival):
             raise ValueError(
                 tr(
-                    "{name} does not fit {model}: they differ in the names or units of {columns}. "
-                    "Correct it, or move the files that do not belong out of the folder.",
-                    name=reading.sources[0].name,
+                    "{name} differs from {model} in the names or units of {columns}. Correct it, "
+                    "or move it out of the folder.",
+                    name=path.name,
                     model=model.sources[0].name,
-                    columns=quoted(differing),
+                    columns=quoted(odd),
                 )
             )
     return fitting
 
 
 def _join(readings: list[Reading]) -> Reading:
-    names = list(readings[0].table)
-    name_for = {_key(name): name for name in names}
-    pieces: dict[str, list[pd.Series]] = {name: [] for name in names}
-    words: dict[str, list[pd.Series]] = {}
-    start = 0
-    for reading in readings:
-        table = reading.table
-        for own_name, column in table.items():
-            name = own_name if own_name in pieces else name_for[_key(own_name)]
-            pieces[name].append(column)
-            if own_name in reading.words:
-                found = reading.words[own_name]
-                places = table.index.get_indexer(found.index)
-                words.setdefault(name, []).append(found.set_axis(start + places)[places >= 0])
-        start += len(table)
+    name_for = {_key(name): name for name in readings[0].table}
+    tables, notes = {}, dict[str, str]()
+    words: dict[str, dict[int, pd.Series]] = {}
+    for file, reading in enumerate(readings):
+        names = {name: name_for[_key(name)] for name in reading.table}
+        tables[file] = reading.table.set_axis(list(names.values()), axis=1)
+        for name, found in reading.words.items():
+            words.setdefault(names[name], {})[file] = found
+        for note in reading.notes:  # one of each kind
+            notes.setdefault(re.split(r"[\d'\"]", note)[0], _about(reading.sources[0], note))
 
-    table = pd.DataFrame({name: _join_column(name, pieces[name]) for name in names}, copy=False)
+    table = pd.concat(tables)
+    for name in table.columns[table.dtypes == "object"]:  # numbers in one file, text in another
+        if columns.is_words(columns.some_cells(table[name])) or columns.is_codes(table[name], name):
+            table[name] = columns.as_text(table[name])
+        else:
+            table[name] = columns.as_numbers(table[name], ".")
     sources = [reading.sources[0] for reading in readings]
-    files = pd.Series(np.repeat(range(len(readings)), [len(r.table) for r in readings]))
     all_words = {name: pd.concat(found) for name, found in words.items()}
-    return Reading(table, sources, _notes(readings), readings[0].units, all_words, files)
-
-
-def _join_column(name: str, pieces: list[pd.Series]) -> np.ndarray:
-    """A column can look like numbers in one file, and like text in another."""
-    if len({piece.dtype == float for piece in pieces}) == 1:
-        return np.concatenate([piece.to_numpy() for piece in pieces])
-    cells = count_cells(pieces)
-    if is_words(cells) or is_codes(list(cells), name, zeros_are_padding=False):
-        return np.concatenate([as_text(piece).to_numpy() for piece in pieces])
-    return np.concatenate([as_numbers(piece, ".")[0] for piece in pieces])
-
-
-def _notes(readings: list[Reading]) -> list[str]:
-    """One note of each kind, with the first file that it is about."""
-    notes: dict[str, str] = {}
-    for reading in readings:
-        for note in reading.notes:
-            kind = re.split(r"[\d'\"]", note)[0]
-            notes.setdefault(
-                kind, tr("In {name}: {message}", name=reading.sources[0].name, message=note)
-            )
-    return list(notes.values())
+    return Reading(table, sources, list(notes.values()), readings[0].units, all_words)
 
 
 def drop_overlaps(reading: Reading) -> None:
     """A row that an earlier file has too is kept once. Each file may number its rows anew."""
-    times, files = reading.times, reading.files
+    table, times, files = reading.table, reading.times, reading.files
     if times is None or files is None:
         return
-    rows = reading.table[times.duplicated(keep=False) & times.notna()]
-    if rows.empty:
-        return
-    numbers = reading.table.select_dtypes(float)
-    counters = [name for name in numbers if (numbers[name].diff() == 1).mean() > 0.6]
-    content = pd.util.hash_pandas_object(rows.drop(columns=counters), index=False)
-    own_file = files[rows.index]
-    repeats = rows.index[own_file != own_file.groupby(content).transform("first")]
-    if len(repeats):
-        reading.table = reading.table.drop(index=repeats)
-        note = tr("Rows that were in two files, and are kept once: {count:,}.", count=len(repeats))
-        reading.notes.insert(1, note)
+    is_shared = times.duplicated(keep=False) & times.notna()
+    counters = [name for name in table.select_dtypes(float) if table[name].diff().median() == 1]
+    content = pd.util.hash_pandas_object(table[is_shared].drop(columns=counters), index=False)
+    is_repeat = files[is_shared] != files[is_shared].groupby(content).transform("first")
+    if count := is_repeat.sum():
+        reading.table = table.drop(index=is_repeat.index[is_repeat])
+        reading.notes.insert(1, tr("Rows in two files, kept once: {count:,}.", count=count))
 
 
 def put_in_time_order(reading: Reading) -> None:
-    if reading.files is None or len(reading.sources) == 1:
+    times, files = reading.times, reading.files
+    if files is None:
         return
-    if (times := reading.times) is None:
+    if times is None:
         reading.notes.insert(1, tr("Found no dates, so the files are in the order of their names."))
         return
-    files = reading.files[times.index]
-    order = times.groupby(files).ffill().groupby(files).bfill().sort_values(kind="stable").index
+    order = times.groupby(files).ffill().groupby(files).bfill().to_numpy().argsort(kind="stable")
+    reading.table = reading.table.iloc[order]
     # Logs of two machines take turns all the time. Logs of one follow each other.
-    in_order = files[order].to_numpy()
-    turns = np.flatnonzero(np.diff(in_order))
-    pairs = Counter(zip(in_order[turns].tolist(), in_order[turns + 1].tolist(), strict=True))
-    for (first, second), count in pairs.most_common(1):
-        if count > 2:
-            raise ValueError(
-                tr(
-                    "{first} and {second} cover the same time with different values. If they "
-                    "come from two machines, give each machine a folder of its own.",
-                    first=reading.sources[first].name,
-                    second=reading.sources[second].name,
-                )
-            )
-    reading.table = reading.table.loc[order]
+    turns = pd.DataFrame({"old": files.iloc[order].shift(), "new": files.iloc[order]}).dropna()
+    counts = turns[turns["old"] != turns["new"]].value_counts()
+    if counts.max() > 2:
+        names = quoted([reading.sources[int(file)].name for file in counts.idxmax()])
+        raise ValueError(tr("{names} cover the same time. Use a folder per machine.", names=names))

@@ -7,11 +7,11 @@ Units are kept apart from the names. All other rows are titles or settings.
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-from helpers.files.tables.aligning import in_columns
 from helpers.files.tables.cells import UNIT, kind_of, names_a_time, plain
 from helpers.files.tables.layout import Layout
-from helpers.files.tables.lines import Row
+from helpers.files.tables.lines import Row, rows_of
 from helpers.text import tr
 
 # A first cell that says what its row holds, and so is not the name of the first column.
@@ -28,37 +28,70 @@ _BEFORE_TIME = re.compile(r"sample|elapsed|test|log|run|local|測定|記録|経�
 @dataclass
 class Header:
     names: list[str]  # "" for a column with no name
-    units: list[str]
-    rows: list[Row]  # those that gave the names and units
+    units: dict[int, str]
+    lines: list[int]  # those that gave the names and units
 
     def name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else ""
 
 
 def find_header(layout: Layout, header_line: int | None) -> Header:
-    if header_line == 0:
-        return Header([], [], [])
     filled = [row for row in layout.above if re.search(r"[\w%°℃]", "".join(row.filled))]
-    rows = [in_columns(row, layout) for row in filled[-30:]]
+    rows = [_in_columns(row, layout) for row in filled[-30:]]
     unit_rows = [row for row in rows if _is_units(row, layout)]
+    words = [row for row in rows if row not in unit_rows]
+    # With no row of words, the names may be numbers, dates or units.
+    last = [row for row in words[-1:] + rows[-1:] if len(row.kinds) >= len(layout.pattern.kinds)]
+    name_rows = _name_rows(words, layout) or [row for row in last if _is_full(row, layout)][:1]
     if header_line:
-        name_rows = [in_columns(layout.above[0], layout)]
-    else:
-        words = [row for row in rows if row not in unit_rows]
-        name_rows = _name_rows(words, layout) or _any_full_row(words, layout)
-        name_rows = name_rows or _any_full_row(rows, layout)
-    if not name_rows:
-        return Header([], [], [])
+        name_rows = [_in_columns(layout.above[0], layout)]
+    if header_line == 0 or not name_rows:
+        return Header([], {}, [])
     if not header_line:
         _require_enough_names(name_rows, layout)
 
-    unit_rows = [row for row in unit_rows if row.line not in [r.line for r in name_rows]]
     unit_rows = [r for r in unit_rows if r.line > name_rows[0].line or _has(r, _UNITS_LABEL)][-1:]
-    names = _joined(name_rows, layout)
-    units = [_unit(unit_rows[0].cell(j)) if unit_rows else "" for j in range(len(names))]
-    if unit_rows and len(unit_rows[0].cells) > len(names):
-        units += [_unit(cell) for cell in unit_rows[0].cells[len(names) :]]
-    return Header(_with_units_where_needed(names, units), units, name_rows + unit_rows)
+    units = {j: _unit(cell) for row in unit_rows for j, cell in enumerate(row.cells) if _unit(cell)}
+    names = _with_units_where_needed(_joined(name_rows, layout), units)
+    return Header(names, units, [row.line for row in name_rows + unit_rows])
+
+
+def _in_columns(row: Row, layout: Layout) -> Row:
+    """The row, cut so that it has one cell for each column of the data, if that can be done."""
+    kinds, line = layout.pattern.kinds, layout.line_of(row)
+    if layout.separator != " " and len(row.cells) >= len(kinds):
+        return row
+    cuts = [row.cells]
+    if layout.separator == " ":  # a name may hold a space too
+        words = line.strip().removeprefix("# ")
+        cuts += [re.split(r"\s+(?![\s(\[])", words), re.split(r"\s\s+|\t", words)]
+    if len(row.cells) == 1 or layout.separator == " ":  # the names have a separator of their own
+        cuts = [next(rows_of(line.encode(), mark)).cells for mark in ",;\t" if mark in line] + cuts
+
+    data = layout.line_of(layout.sample[0])
+    date = kinds.index("date") if "date" in kinds else 0
+    is_from_r = line.count('"') == 2 * len(row.cells) and re.match(r'".*[^"]$', data)
+    for cells in [cells for cells in cuts if len(cells) == len(kinds) - 1]:
+        if kinds[date : date + 2] == ["date", "date"]:  # one name for the date and the time
+            cuts.append([*cells[: date + 1], "time of day", *cells[date + 1 :]])
+        elif is_from_r or (date and names_a_time(cells[date - 1])):  # row names have no name
+            cuts.append(["", *cells])
+    if layout.separator == " " and "  " in line and "  " in data:
+        cuts.append(_by_position(line, data))
+    cells = next((cells for cells in cuts if len(cells) == len(kinds)), row.cells)
+    return Row(cells, row.line, row.start, row.end)
+
+
+def _by_position(line: str, data: str) -> list[str]:
+    """In aligned text, each word belongs to the value that stands under it."""
+    spans = [value.span() for value in re.finditer(r"\S+", data)]
+    words: list[list[str]] = [[] for _ in spans]
+    for word in re.finditer(r"\S+( \S+)*", line):
+        overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
+        if sum(overlap > 0 for overlap in overlaps) > 1:
+            return []
+        words[overlaps.index(max(overlaps))].append(word[0])
+    return [" ".join(column) for column in words]
 
 
 def _has(row: Row, label: re.Pattern[str]) -> bool:
@@ -115,64 +148,47 @@ def _name_rows(rows: list[Row], layout: Layout) -> list[Row]:
     return chosen if _is_full(Row(names), layout) else []
 
 
-def _any_full_row(rows: list[Row], layout: Layout) -> list[Row]:
-    """With no row of words, the names may be numbers, dates or units."""
-    width = len(layout.pattern.kinds)
-    return [row for row in rows[-1:] if len(row.kinds) >= width and _is_full(row, layout)]
-
-
 def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
     """Does this row belong to the names below it?"""
     first, below = row.cell(0), chosen[0]
-    over_dates = [
-        row.cell(j) for j, kind in enumerate(layout.pattern.kinds) if kind == "date" and j
-    ]
-    is_labelled = _has(row, _NAMES_LABEL) and not any(over_dates)
+    old, new = (_over_sensors(Row(_joined(r, layout)), layout) for r in (chosen, [row, *chosen]))
+    tells_apart = len(set(new) - {""}) > len(set(old) - {""})
+    cells = _over_sensors(_spread(row, chosen[-1], layout), layout)
+    is_uniform = len(set(cells)) == 1 < len(cells)
+    is_varied = not is_uniform and 2 * cells.count("") <= len(cells) and not row.values
+    over_dates = {row.cell(j) for j, kind in enumerate(layout.pattern.kinds) if kind == "date"}
+    if _has(row, _NAMES_LABEL) and over_dates <= {"", first}:
+        return tells_apart or (is_varied and len(cells) > 1)
+    if row.values or (first and len(set(row.filled)) == 1):
+        return False  # a setting or a title
+
     between = [r for r in layout.above if row.line < r.line < below.line]
     touches = all(r.filled and _is_units(r, layout) for r in between)
-    is_header = is_labelled or not first or first == below.cell(0) or names_a_time(first)
-    if not (touches or is_header) or (row.values and not is_labelled):
+    starts_like_header = first in ("", below.cell(0)) or names_a_time(first)
+    if tells_apart:
+        return touches or starts_like_header
+    if not touches or not is_varied or _has(below, _NAMES_LABEL):
         return False
-
-    old = _over_sensors(Row(_joined(chosen, layout)), layout)
-    new = _over_sensors(Row(_joined([row, *chosen], layout)), layout)
-    tells_apart = len(set(new) - {""}) > len(set(old) - {""})
-    if tells_apart and (len(set(row.filled)) > 1 or not first):
-        return True
-    cells = _over_sensors(_spread(row, chosen[-1], layout), layout)
-    if row.values or len(set(row.filled)) == 1:
-        return False
-    if len(set(cells)) == 1 < len(cells) or 2 * cells.count("") > len(cells):
-        return False  # it says the same about every column, or nothing about most
-    if is_labelled:
-        return len(cells) > 1
-    if not touches or _has(below, _NAMES_LABEL):
-        return False
-    if is_header and ":" not in first:
-        return True
+    if starts_like_header:
+        return ":" not in first
     if any(_TITLE_WORD.search(plain(cell)) for cell in row.filled):
         return False
     is_aligned = layout.separator != " " or "  " in layout.line_of(row)
     starts_anew = names_a_time(below.cell(0)) and not _BEFORE_TIME.fullmatch(first)
-    as_wide = len(row.filled) == len(below.filled) > 2 and not starts_anew
-    return is_aligned and (as_wide or (not below.cell(0) and len(cells) > 1))
-
-
-def _repeats(row: Row) -> bool:
-    return len(set(row.filled)) < len(row.filled)
+    is_as_wide = len(row.filled) == len(below.filled) > 2 and not starts_anew
+    return is_aligned and (is_as_wide or (not below.cell(0) and len(cells) > 1))
 
 
 def _spread(row: Row, names: Row, layout: Layout) -> Row:
     """Saved as CSV, a merged cell leaves its text in its first column only."""
-    if layout.separator == " " or _repeats(row):
-        return row
-    if _has(row, _NAMES_LABEL) and not _repeats(names):  # some channels have no tag
+    lacks_tags = _has(row, _NAMES_LABEL) and len(set(names.filled)) == len(names.filled)
+    if layout.separator == " " or len(set(row.filled)) < len(row.filled) or lacks_tags:
         return row
     cells = [row.cell(j) for j in range(max(len(row.cells), len(layout.pattern.kinds)))]
-    for j in layout.pattern.sensors:
-        if not cells[j] and j - 1 in layout.pattern.sensors:
-            cells[j] = cells[j - 1]
-    return Row(cells, row.line, row.start, row.end)
+    for left, right in pairwise(layout.pattern.sensors):
+        if right == left + 1 and not cells[right]:
+            cells[right] = cells[left]
+    return Row(cells)
 
 
 def _joined(rows: list[Row], layout: Layout) -> list[str]:
@@ -194,9 +210,7 @@ def _joined(rows: list[Row], layout: Layout) -> list[str]:
 
 def _is_within(part: str, other: str) -> bool:
     """CH1 is within CH1[V], but not within CH12."""
-    if part == other or part not in other:
-        return False
-    return bool(re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", other))
+    return part != other and bool(re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_])", other))
 
 
 def _unit(cell: str) -> str:
@@ -205,19 +219,17 @@ def _unit(cell: str) -> str:
     return re.sub(r"^[(\[（](.*)[)\]）]$", r"\1", cell.strip())
 
 
-def _with_units_where_needed(names: list[str], units: list[str]) -> list[str]:
+def _with_units_where_needed(names: list[str], units: dict[int, str]) -> list[str]:
     """A name over several columns, such as Motor over A and rpm, needs their units."""
-    names = names + [""] * (len(units) - len(names))
     for j in range(2, len(names)):
-        if not names[j] and units[j] and units[j - 1]:
+        if not names[j] and j in units and j - 1 in units:
             names[j] = names[j - 1]
-    units_of: dict[str, set[str]] = {}
-    for name, unit in zip(names, units, strict=True):
-        units_of.setdefault(name, set()).add(unit)
-    return [
-        f"{name} ({unit})" if name and unit and len(units_of[name]) > 1 else name
-        for name, unit in zip(names, units, strict=True)
-    ]
+    whole = names.copy()
+    for j, name in enumerate(names):
+        own_units = {units.get(k) for k, other in enumerate(names) if other == name}
+        if name and j in units and len(own_units) > 1:
+            whole[j] = f"{name} ({units[j]})"
+    return whole
 
 
 def _require_enough_names(rows: list[Row], layout: Layout) -> None:
@@ -226,9 +238,8 @@ def _require_enough_names(rows: list[Row], layout: Layout) -> None:
     if names < values or (layout.separator == " " and names > values):
         raise ValueError(
             tr(
-                "Line {line} has {names} names, but the rows have {values} values. If the names "
-                "belong to the first columns, give header_line={line}. If they belong to the last "
-                "columns, add a name at the start of that line. For no names, give header_line=0.",
+                "Line {line} has {names} names for {values} columns. Give header_line={line} if "
+                "they belong to the first columns, or else add the missing names.",
                 line=row.line,
                 names=names,
                 values=values,

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.files.tables.cells import ERROR_WORD, Kind, plain, to_number
+from helpers.files.tables.cells import ERROR_WORD, Kind, is_statistic, plain, to_number
 from helpers.files.tables.lines import Row, find_separator, line_start, rows_of
-from helpers.files.tables.reading import NoTable, Options, require_shape
+from helpers.files.tables.reading import NoTable, Options
 from helpers.files.tables.source import UNREADABLE
-from helpers.files.tables.totals import is_statistic
 from helpers.text import tr
 
 
@@ -36,7 +35,8 @@ class Pattern:
         numbers = kinds.count("number")
         if self.key is not None:
             return self._fits_with_key(row, self.key, numbers)
-        if self._is_statistic(row) or "date" in kinds:
+        # Where the first column holds text, totals are judged later, with all the rows in sight.
+        if "date" in kinds or (self.kinds[0] != "text" and is_statistic(row.filled[0])):
             return False
         words = [plain(row.cells[j]) for j in self.sensors if row.kind(j) == "text"]
         strange = [word for word in words if not ERROR_WORD.fullmatch(word)]
@@ -63,11 +63,6 @@ class Pattern:
             return (is_whole_row or bool(re.search(r"\d", label))) and not label.startswith("#")
         return label[0].isdigit() or bool(ERROR_WORD.fullmatch(label))
 
-    def _is_statistic(self, row: Row) -> bool:
-        """Where the first column holds text, totals.py decides, with all the rows in sight."""
-        first = next(j for j, cell in enumerate(row.cells) if cell.strip())
-        return first in self.sensors and is_statistic(row.cells[first])
-
     def is_names(self, row: Row) -> bool:
         """Does it hold different words, in the columns where the data have numbers or dates?"""
         columns = [j for j, kind in enumerate(self.kinds) if kind in ("number", "date")]
@@ -89,6 +84,10 @@ class Layout:
     def line_of(self, row: Row) -> str:
         return self.text[row.start : row.end].decode().rstrip()
 
+    def column(self, j: int) -> list[str]:
+        """The first cells of a column that hold something."""
+        return [row.cell(j) for row in self.sample if row.values and row.kind(j) != "empty"]
+
 
 def find_layout(text: bytes, separator: str | None, options: Options) -> Layout:
     if options.last_line:
@@ -107,17 +106,12 @@ def find_layout(text: bytes, separator: str | None, options: Options) -> Layout:
     sample = [row for row in head[top:] if row.start < end]
     layout = Layout(text, mark, pattern, given + head[:top], sample, below, end)
 
-    if separator is None and mark == "," and _may_be_one_column(layout):
-        if options.decimal == ",":
+    lines = (layout.line_of(row).strip() for row in sample if row.values)
+    if not separator and mark == "," and all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", s) for s in lines):
+        if options.decimal == ",":  # each line, such as 56,63, is one number
             return find_layout(text, ";", options)
         if layout.above and len(layout.above[-1].cells) == 1:
-            raise ValueError(
-                tr(
-                    'Is {line!r} one number, or two columns? Give decimal="," for one, or '
-                    'separator="," for two.',
-                    line=layout.line_of(typical[0]),
-                )
-            )
+            raise ValueError(tr('Give decimal="," if 1,5 is one number, or separator="," if two.'))
     return layout
 
 
@@ -141,18 +135,12 @@ def _typical_rows(head: list[Row]) -> list[Row]:
     rows = [row for row in head if row.values]
     rows = [row for row in rows if not is_statistic(row.filled[0])] or rows
     if not rows:
-        raise NoTable(
-            tr(
-                "Found no rows of numbers. The file must be a table with one row per sample. If "
-                'it is, say what separates its columns, such as separator=";".'
-            )
-        )
+        raise NoTable(tr('Found no rows of numbers. If it has some, try separator=";" or ",".'))
     rows = [row for row in rows if "number" in row.kinds] or rows
     votes: Counter[tuple[Kind, ...]] = Counter()
     for row in rows:
         votes[tuple(row.kinds)] += row.values**2
     kinds = list(votes.most_common(1)[0][0])
-    require_shape(1, len(kinds))
     typical = [row for row in rows if row.kinds == kinds]
 
     # Settings such as "Interval,60" can look like data. Then the names come after them.
@@ -186,11 +174,9 @@ def _top(head: list[Row], top: int, pattern: Pattern) -> int:
             continue
         # A row such as ",1,2,3" with nothing above it numbers the columns, and "Gain,2,2"
         # under the names is a setting.
-        numbers_columns = i == 0 and pattern.key == 0 and not row.cell(0)
-        is_setting = (
-            pattern.key == 0 and row.kind(0) == "text" and not re.search(r"\d", row.cell(0))
-        )
-        if not pattern.fits(row) or numbers_columns or is_setting:
+        is_numbering = i == 0 and not row.cell(0)
+        is_setting = row.kind(0) == "text" and not re.search(r"\d", row.cell(0))
+        if not pattern.fits(row) or (pattern.key == 0 and (is_numbering or is_setting)):
             break
         top = i
     return top
@@ -216,9 +202,3 @@ def _bottom(
             below.append(row)
         end = start
     return end, below[::-1]
-
-
-def _may_be_one_column(layout: Layout) -> bool:
-    """Is each line, such as 56,63, a number with a decimal comma?"""
-    lines = (layout.line_of(row).strip() for row in layout.sample if row.values)
-    return all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", line) for line in lines)

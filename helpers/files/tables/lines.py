@@ -1,15 +1,15 @@
 """Cut text into rows of cells."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from helpers.files.tables.cells import Kind, kind_of
-from helpers.files.tables.reading import MAX_COLUMNS, require_shape
+from helpers.files.tables.reading import require_shape
 from helpers.text import tr
-
-_DIGIT = re.compile(rb"\d")
 
 
 @dataclass(eq=False)
@@ -24,8 +24,7 @@ class Row:
 
     def __post_init__(self) -> None:
         self.filled = [cell.strip() for cell in self.cells if cell.strip()]
-        if len(self.filled) > MAX_COLUMNS:
-            require_shape(1, len(self.filled))
+        require_shape(1, len(self.filled))
         self.kinds = [kind_of(cell) if cell else "empty" for cell in self.cells]
         while self.kinds and self.kinds[-1] == "empty":
             self.kinds.pop()
@@ -56,37 +55,25 @@ def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Itera
             yield Row(cells, first, start, position)
             first, start = line, position
     except csv.Error:
-        raise ValueError(
-            tr('Line {line} has a very long cell. Is a closing " missing?', line=first)
-        ) from None
+        raise ValueError(tr('A cell opens with " and never closes. Correct it.')) from None
 
 
 def line_start(text: bytes, line: int) -> int:
-    position = 0
-    for _ in range(line - 1):
-        position = text.find(b"\n", position) + 1
-        if position == 0:
-            return len(text)
-    return position
+    return sum(map(len, islice(io.BytesIO(text), line - 1)))
 
 
 def find_separator(text: bytes) -> str:
     """The one that puts the most digits into cells that are numbers or dates."""
-    lines = text[:200_000].splitlines()
-    if declared := re.fullmatch(rb'"?sep=([ -~\t])"?', lines[0] if lines else b""):
-        return declared[1].decode()
-    lines = [line for line in lines[:2000] if _DIGIT.search(line, 0, 300)]
-    sample = [line[:300].decode(errors="ignore") for line in lines[:: len(lines) // 12 + 1]]
-
+    lines = [line for line in text.splitlines()[:2000] if line.strip(b"\t,; ")]
+    sample = [line[:300].decode(errors="ignore") for line in lines[:: len(lines) // 16 + 1]]
+    sample = [line for line in sample if re.search(r"\d", line)]
     used = [separator for separator in "\t,;|" if separator in "".join(sample)]
-    scores = {separator: _score(sample, separator) for separator in used}
-    best = max(scores, key=scores.__getitem__, default="\t")
-    digits, _, words = scores.get(best) or _score(sample, best)
-    if digits and not words:
-        return best
+    scores = {separator: _score(sample, separator) for separator in used or ["\t"]}
+    best = max(scores, key=scores.__getitem__)
+    digits, _, words = scores[best]
     # Spaces also stand inside cells, so they must do clearly better.
     space_digits, _, space_words = _score(sample, " ")
-    if space_digits > digits and (space_words < words or not digits or not used):
+    if space_digits > digits and (space_words < words or not digits or (words and not used)):
         return " "
     return best
 

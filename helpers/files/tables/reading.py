@@ -35,9 +35,7 @@ class Options:
             raise ValueError(tr('The separator must be one character, such as ";" or "\\t".'))
         for line in (self.header_line, self.last_line):
             if line is not None and (not isinstance(line, int | np.integer) or line < 0):
-                raise ValueError(
-                    tr("header_line and last_line must be line numbers, counting from 1.")
-                )
+                raise ValueError(tr("header_line and last_line must be line numbers, such as 3."))
 
 
 @dataclass
@@ -49,7 +47,6 @@ class Reading:
     notes: list[str]
     units: dict[str, str]
     words: dict[str, pd.Series]  # for a column of numbers: the cells that held something else
-    files: pd.Series | None = None  # in a folder: each row's place in `sources`
 
     @property
     def times(self) -> pd.Series | None:
@@ -57,16 +54,19 @@ class Reading:
         names = [name for name, dtype in self.table.dtypes.items() if dtype.kind == "M"]
         return self.table[names[0]] if names else None
 
-    def words_in(self, name: str) -> pd.Series:
-        return self.words.get(name, pd.Series([], dtype=object))
+    @property
+    def files(self) -> pd.Series | None:
+        """In a folder: each row's place in `sources`."""
+        index = self.table.index
+        return pd.Series(index.get_level_values(0), index) if index.nlevels > 1 else None
 
 
 def require_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
         raise ValueError(
             tr(
-                "{name} holds {size:,.0f} MB when unpacked and added up, and the limit is {limit} "
-                "MB. Use a shorter period or fewer columns.",
+                "{name} holds {size:,.0f} MB unpacked, and the limit is {limit} MB. Use a shorter "
+                "period or fewer columns.",
                 name=path.name,
                 size=size / 1e6,
                 limit=MAX_BYTES // 10**6,
@@ -75,22 +75,13 @@ def require_size(path: Path, size: int) -> None:
 
 
 def require_shape(rows: int, columns: int) -> None:
-    if columns > MAX_COLUMNS:
+    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise ValueError(
             tr(
-                "The table has {columns:,} columns, and the limit is {limit:,}. Save only the "
-                "columns you need. Each sample must be a row, and each variable a column.",
+                "The table is too large: it has {columns:,} columns, and the limits are {most:,} "
+                "columns and {cells:,} cells. Save only what you need, with one row per sample.",
                 columns=columns,
-                limit=MAX_COLUMNS,
-            )
-        )
-    if rows * columns > MAX_CELLS:
-        raise ValueError(
-            tr(
-                "The table would have {rows:,} rows of {columns:,} columns, and the limit is "
-                "{limit:,} cells. Save a shorter period or fewer columns.",
-                rows=rows,
-                columns=columns,
-                limit=MAX_CELLS,
+                most=MAX_COLUMNS,
+                cells=MAX_CELLS,
             )
         )

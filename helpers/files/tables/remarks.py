@@ -1,46 +1,36 @@
 """Find the lines among the data that are not samples."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.cells import kind_of
-from helpers.files.tables.columns import as_text
+from helpers.files.tables.cells import STATISTICS, is_statistic, kind_of, label_of
+from helpers.files.tables.columns import spell
 from helpers.files.tables.layout import Layout, Pattern
 from helpers.files.tables.lines import Row
-from helpers.files.tables.totals import find_totals, is_statistic
-from helpers.text import quoted, tr
+from helpers.text import tr
+
+_MAY_BE_A_LABEL = re.compile(r"ave(rage)?|avg|max(imum)?|min(imum)?|range|count|std|sd|3s")
 
 
-def find_remarks(blocks: list[pd.DataFrame], layout: Layout, missing: list[str]) -> list[int]:
-    """Empty lines, remarks and repeated headers, as rows of the blocks."""
+def find_remarks(cells: pd.DataFrame, layout: Layout, missing: list[str]) -> list[int]:
+    """Empty lines, remarks and repeated headers. Only rows with no time or number are looked at."""
+    kinds = layout.pattern.kinds
+    first_value = next(j for j, kind in enumerate(kinds) if kind in ("number", "date"))
+    watched = {first_value} | {j for j, kind in enumerate(kinds) if kind == "date"}
+    suspects = cells[np.any([_lacks(cells[j], kinds[j]) for j in watched], axis=0)]
     found = []
-    for block in blocks:
-        is_suspect = _suspects(block, layout.pattern)
-        if not is_suspect.any():
-            continue
-        suspects = block[is_suspect]
-        is_empty = suspects.isna().all(axis=1)
-        found += suspects.index[is_empty].tolist()
-        for i, *cells in suspects[~is_empty].apply(as_text).fillna("").itertuples():
-            if _is_remark(Row(cells, layout.sample[0].line + i), layout, missing):
-                found.append(i)
+    for line, values in zip(suspects.index, suspects.to_numpy(object, na_value=""), strict=True):
+        if _is_remark(Row([spell(value) for value in values], line), layout, missing):
+            found.append(line)
     return found
-
-
-def _suspects(block: pd.DataFrame, pattern: Pattern) -> np.ndarray:
-    """A quick look: which rows lack a time, or the first of their numbers?"""
-    columns = [j for j, kind in enumerate(pattern.kinds) if kind == "date"]
-    if pattern.kinds[0] == "number":
-        columns.append(0)
-    elif pattern.key is None or pattern.kinds[pattern.key] == "number":
-        columns.append(pattern.kinds.index("number") if "number" in pattern.kinds else 0)
-    return np.any([_lacks(block[j], pattern.kinds[j]) for j in columns], axis=0)
 
 
 def _lacks(column: pd.Series, kind: str) -> np.ndarray:
     if column.dtype.kind in "fiu":
         return column.isna().to_numpy()
-    cells = column.to_numpy(object)
+    cells = np.asarray(column, object)
     lacks = ~np.strings.isdigit(cells.astype("U1"))
     lacks[lacks] = [kind_of(str(cell)) != kind for cell in cells[lacks]]
     return lacks
@@ -53,44 +43,79 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
     if len(row.filled) > 1 and pattern.is_names(row) and not set(row.filled) & set(missing):
         raise ValueError(
             tr(
-                "Line {line} looks like the header of a second table: {words}. Give "
-                "last_line={last} for the first, or header_line={line} for the second. If these "
-                "words mean 'no value', list them in missing=.",
+                "Line {line} seems to start a second table. Give last_line={last} for the first or "
+                "header_line={line} for the second, or missing= if its words mean 'no value'.",
                 line=row.line,
                 last=row.line - 1,
-                words=quoted(row.filled, 4),
             )
         )
     if pattern.fits(row):
         return False
     # In the middle of a table, a row gets the benefit of the doubt.
-    first = row.filled[0]
-    is_setting = any(old.filled[:1] == [first] for old in layout.above)
-    if is_setting or first.startswith("# ") or any(map(is_statistic, row.filled[:2])):
+    is_setting = any(old.filled[:1] == row.filled[:1] for old in layout.above)
+    if is_setting or row.filled[0].startswith("# ") or any(map(is_statistic, row.filled[:2])):
         return True
     if pattern.key is not None:
         return 2 * row.kinds.count("number") <= len(pattern.sensors) and "text" in row.kinds
     return row.kinds == ["text"] and pattern.kinds[0] == "number" and len(pattern.sensors) > 1
 
 
-def find_summaries(table: pd.DataFrame, pattern: Pattern) -> list[int]:
-    """Totals that look like samples: under a column of text, or with no label at all."""
-    is_float = (table.dtypes == np.float64).tolist()
-    sensors = table[[j for j in pattern.sensors if is_float[j]]]
-    texts = [j for j, kind in enumerate(pattern.kinds) if kind == "text" and not is_float[j]]
-    is_keyed = pattern.key is not None
-    totals = [row for j in texts[:2] for row in find_totals(table[j].fillna(""), sensors, is_keyed)]
-    if is_keyed and pd.isna(table[pattern.key].iloc[-1]):
-        rows = table.index[-3:][table[pattern.key].iloc[-3:].isna()]
-        totals += find_totals(pd.Series("", rows), sensors, is_keyed)
-    return sorted(set(totals))
+def find_totals(table: pd.DataFrame, pattern: Pattern) -> list[int]:
+    """Totals that look like samples: under a column of text, or at the foot with no label."""
+    texts = [j for j, kind in enumerate(pattern.kinds) if kind == "text"]
+    labels = {}
+    for j in texts[:1] if pattern.key is None else [pattern.key]:
+        labels = {line: "" for line, cell in table[j].tail(3).items() if pd.isna(cell)}
+    for j in texts[:2]:
+        words = [word for word in table[j].unique() if is_statistic(str(word))]
+        labels |= table[j][table[j].isin(words)].map(label_of).to_dict()
+    if not labels:
+        return []
+
+    suspects, sensors = pd.Series(labels).sort_index(), table[pattern.sensors].select_dtypes(float)
+    samples = sensors.drop(index=suspects.index)
+    totals: set[int] = set()
+    for word, rows in suspects.groupby(suspects).groups.items():
+        is_single = word and len(rows) == 1 and not _MAY_BE_A_LABEL.fullmatch(word)
+        is_plain = pattern.key is None and (is_single or re.fullmatch(STATISTICS["sum"], word))
+        if is_plain or all(
+            _adds_up(word, sensors.loc[row], samples.loc[before:row])
+            or _adds_up(word, sensors.loc[row], samples.loc[:row])
+            for before, row in zip([0, *rows], rows, strict=False)
+        ):
+            totals.update(rows)
+    # At the foot, statistics come in a block: beside a known one, or after an empty line.
+    once = suspects[suspects != ""].drop_duplicates(keep=False)
+    foot = once.loc[max(samples.index, default=0) :].index
+    if pattern.key is None and len(foot) and (totals & set(foot) or foot[0] - 1 not in table.index):
+        totals.update(foot)
+    return sorted(totals)
+
+
+def _adds_up(word: str, row: pd.Series, above: pd.DataFrame) -> bool:
+    """Is each number in the row that statistic of the rows above, perhaps rounded?"""
+    row = row.dropna()
+    formulas = [formula for formula, words in STATISTICS.items() if re.fullmatch(words, word)]
+    if len(above) < 2 or row.empty or formulas == ["other"]:
+        return False
+    exact = above[row.index].agg(formulas or ["sum", "mean"])
+    roundings = [np.isclose(row, exact.round(places), rtol=1e-9) for places in range(10)]
+    return bool(np.any(roundings, axis=0).all(axis=1).any())
 
 
 def find_short_rows(table: pd.DataFrame, layout: Layout) -> list[int]:
     """With spaces as the separator, an empty cell moves the later values to the left."""
     if layout.separator != " " or not layout.pattern.sensors:
         return []
-    last = layout.pattern.sensors[-1]
-    rows = table.index[table[last].isna()].tolist()
-    lines = layout.text[layout.sample[0].start : layout.end].split(b"\n") if rows else []
-    return [i for i in rows if len(lines[i].split()) <= last]
+    last, lines = layout.pattern.sensors[-1], layout.text.split(b"\n")
+    return [n for n in table.index[table[last].isna()] if len(lines[n - 1].split()) <= last]
+
+
+def require_closed_quotes(cells: pd.DataFrame, layout: Layout) -> None:
+    """A stray " makes one cell of everything up to the next, whole rows included."""
+    whole_row = f"\n(?:[^\n]*?{re.escape(layout.separator)}){{{len(layout.pattern.kinds) - 1}}}"
+    for _, column in cells.select_dtypes(exclude="number").items():
+        swallowed = column.astype("str").str.contains(whole_row)
+        if swallowed.any():
+            line = swallowed.idxmax()
+            raise ValueError(tr('A " near line {n} takes in the lines below. Remove it.', n=line))

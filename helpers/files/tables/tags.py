@@ -6,19 +6,17 @@ import numpy as np
 import pandas as pd
 
 from helpers.files.tables.cells import ERROR_WORD, ID_NAME, kind_of, names_a_time, plain
-from helpers.files.tables.columns import as_text
+from helpers.files.tables.columns import as_text, holds_stamps
 from helpers.files.tables.reading import Reading, require_shape
 from helpers.text import quoted, tr
 
-_TAG = re.compile(
-    r"(tag|point|signal|var(iable)?|param(eter)?|metric|field|attribute)_?\W?(name|id|index)?"
-    r"|name|名称|(sensor|channel|ch)_?\W?(name|id)?|(タグ|信号|変数|センサー?)(名称?|id|no\.?)?|(測定)?項目名?"
+_TAG = (
+    r"(tag|point|signal|var(iable)?|param(eter)?|metric|field|attribute|sensor|ch(annel)?)"
+    r"_?\W?(name|id|index)?|name|名称|(タグ|信号|変数|センサー?|(測定)?項目)(名称?|id|no\.?)?"
 )
-_VALUE = re.compile(r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ")
-_FLAG = re.compile(
-    r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?|.*_ms|ms|millitm"
-)
-_UNIT = re.compile(r"(eng\w*\W?)?units?|uom|単位|einheit")
+_VALUE = r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ"
+_FLAG = r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?|.*_ms|ms|millitm"
+_UNIT = r"(eng\w*\W?)?units?|uom|単位|einheit"
 
 
 def turn_upright(reading: Reading) -> None:
@@ -26,13 +24,12 @@ def turn_upright(reading: Reading) -> None:
     table = reading.table
     times = [name for name in table if kind_of(name) == "date" and table[name].dtype == float]
     tags = table.iloc[:, 0]
-    if len(times) < max(3, table.shape[1] / 2) or tags.dtype == float or not tags.is_unique:
-        return
-    require_shape(len(times), len(table))
-    upright = pd.DataFrame(table[times].to_numpy().T, columns=tags.fillna("").tolist())
-    upright.insert(0, "date and time" if "time" in upright else "time", times)
-    reading.table, reading.words, reading.files = upright, {}, None
-    reading.notes.append(tr("The times ran along the header, so each row became a column."))
+    if len(times) >= max(3, table.shape[1] / 2) and tags.dtype != float and tags.is_unique:
+        require_shape(len(times), len(table))
+        upright = table[times].set_axis(tags.fillna("").tolist()).T
+        name = "date and time" if "time" in upright else "time"
+        reading.table, reading.words = upright.reset_index(names=name), {}
+        reading.notes.append(tr("Each tag in column {name!r} became a column.", name=tags.name))
 
 
 def spread_tags(reading: Reading) -> None:
@@ -40,121 +37,102 @@ def spread_tags(reading: Reading) -> None:
     table = reading.table
     times = [name for name in table if _holds_times(table[name])]
     value = _value_column(table, times)
-    found = _tags(table, times, value) if times and value else None
-    if value is None or found is None:
+    if not times or not value or not (keys := _tag_columns(table, times, value)):
         return
-    tag = str(found.name)
-    table = table.assign(**{tag: found}).dropna(subset=[tag, times[0]])
-    column, tags = pd.factorize(table[tag])
-    names = [name.strip() for name in as_text(pd.Series(tags))]
-    row = _row_numbers(table[times], column)
-    require_shape(row.max() + 1, len(names))
+    table = table.dropna(subset=[*keys, times[0]])
+    tags = as_text(table[keys[-1]])
+    if len(keys) > 1:
+        tags = table[keys[0]] + " " + tags
+    rows = _row_numbers(table[times], tags)
+    require_shape(rows.max() + 1, tags.nunique())
 
-    cells = _cells(table, value, reading.words_in(value))
-    first_of_row = np.unique(row, return_index=True)[1]
-    columns = {name: table[name].to_numpy()[first_of_row] for name in times}
-    is_sparse = len(table) < 0.7 * len(first_of_row) * len(names)
-    for number, places in pd.Series(column).groupby(column).indices.items():
-        readings = _typed(cells.iloc[places]).set_axis(row[places])
-        readings = readings.sort_index().reindex(
-            range(len(first_of_row)), method="ffill" if is_sparse else None
-        )
-        name = names[number]
-        columns[f"{name} (2)" if name in columns else name] = readings.to_numpy()
-        for unit in _named(table, _UNIT):
-            reading.units[name] = str(table[unit].fillna("").iloc[places[0]])
+    wide = table[times].groupby(rows).first()
+    is_sparse = len(table) < 0.7 * len(wide) * tags.nunique()
+    cells = _cells(table, value, reading.words.get(value)).set_axis(rows)
+    columns, filling = {}, "ffill" if is_sparse else None
+    for tag, readings in cells.groupby(tags.to_numpy(), sort=False):
+        numbers = pd.to_numeric(readings, errors="coerce").astype(float)
+        if numbers.nunique() > 2 or 2 * numbers.count() >= readings.count():
+            readings = numbers
+        name = f"{tag} (2)" if tag in times else tag
+        columns[name] = readings.sort_index().reindex(wide.index, method=filling)
+    for unit in _named(table, _UNIT):
+        reading.units |= table[unit].groupby(tags).first().dropna().to_dict()
 
-    reading.table, reading.words, reading.files = pd.DataFrame(columns), {}, None
-    reading.notes.append(tr("Each tag in column {name!r} became a column.", name=tag))
+    reading.table, reading.words = wide.join(pd.DataFrame(columns)), {}
+    reading.notes.append(tr("Each tag in column {name!r} became a column.", name=keys[-1]))
     if is_sparse:
         reading.notes.append(tr("The tags have different times. Each value holds until the next."))
-    if others := [name for name in table if name not in (*times, tag, value)]:
+    if others := [name for name in table if name not in (*times, *keys, value)]:
         reading.notes.append(tr("These columns were left out: {names}.", names=quoted(others)))
 
 
-def _named(table: pd.DataFrame, words: re.Pattern[str]) -> list[str]:
-    return [name for name in table if words.fullmatch(plain(name).lower().strip("_"))]
+def _named(table: pd.DataFrame, words: str) -> list[str]:
+    return [name for name in table if re.fullmatch(words, plain(name).lower().strip("_"))]
 
 
 def _holds_times(column: pd.Series) -> bool:
-    if column.dtype.kind == "O":
-        return kind_of(str(column.iloc[0])) == "date"
-    return column.dtype.kind == "M" or names_a_time(re.sub(r"\W+m?s\W*$", "", str(column.name)))
+    name = re.sub(r"\W+m?s\W*$", "", str(column.name))  # time [s]
+    return column.dtype.kind == "M" or holds_stamps(column) or names_a_time(name)
 
 
 def _value_column(table: pd.DataFrame, times: list[str]) -> str | None:
     """The only measurement. A table with several has one row per sample already."""
-    values = [name for name in _named(table, _VALUE) if name not in times]
-    if len(values) == 1 and set(_named(table, _TAG)) - {"name", "Name", "名称"}:
-        return values[0]
-    others = {*times, *_named(table, _FLAG), *_named(table, _TAG), "column 0"}
-    numbers = [name for name in table if table[name].dtype == float and name not in others]
-    numbers = [name for name in numbers if not ID_NAME.search(name)]
-    if len(numbers) > 3:
-        return None
-    numbers = [name for name in numbers if table[name].max() > table[name].min()]
-    return numbers[0] if len(numbers) == 1 else None
+    values, tags = _named(table, _VALUE), _named(table, _TAG)
+    if len(values) != 1 or not set(tags) - {"name", "Name", "名称"}:
+        others = {*times, *tags, *_named(table, _FLAG), *filter(ID_NAME.search, table), "column 0"}
+        numbers = [name for name in table if table[name].dtype == float and name not in others]
+        values = [name for name in numbers if table[name].max() > table[name].min()]
+    return values[0] if len(values) == 1 else None
 
 
-def _tags(table: pd.DataFrame, times: list[str], value: str) -> pd.Series | None:
+def _tag_columns(table: pd.DataFrame, times: list[str], value: str) -> list[str]:
     """A column named like a tag, or else one whose words all come back at each time."""
     others = [name for name in table if name not in (*times, value, *_named(table, _FLAG))]
     named = [name for name in _named(table, _TAG) if name in others]
     texts = [name for name in others if table[name].dtype.kind == "O"]
-    for name in named + texts + [name for name in others if ID_NAME.search(name)]:
-        tags = table[name]
-        numbers, distinct = pd.factorize(tags, use_na_sentinel=False)
+    for name in named + texts + list(filter(ID_NAME.search, others)):
+        numbers, distinct = pd.factorize(table[name], use_na_sentinel=False)
         if not 1 < len(distinct) <= len(table) / 2:
             continue
-        rows = _row_numbers(table[times], numbers)
+        rows = _row_numbers(table[times], pd.Series(numbers, table.index))
         is_complete = len(table) >= 0.7 * (rows.max() + 1) * len(distinct)
         is_repeated = table.duplicated([*times, name]).mean() > 0.2
         # Unlike products, tags are logged side by side.
         take_turns = np.count_nonzero(np.diff(numbers[np.argsort(rows)])) >= len(distinct)
         is_named = name in named and (value in _named(table, _VALUE) or "tag" in name.lower())
         if is_named and is_repeated:  # the same tags for several machines?
-            for other in texts:
-                if table.duplicated([*times, name, other]).mean() < 0.2:
-                    return (table[other] + " " + as_text(tags)).rename(name)
+            for machine in texts:
+                if table.duplicated([*times, name, machine]).mean() < 0.2:
+                    return [machine, name]
         if (is_named and take_turns) or (is_complete and not is_repeated):
-            return tags
-    return None
+            return [name]
+    return []
 
 
-def _row_numbers(times: pd.DataFrame, tag: np.ndarray) -> np.ndarray:
+def _row_numbers(times: pd.DataFrame, tags: pd.Series) -> np.ndarray:
     """Which row each reading goes to. A tag that comes twice at one time gets two rows."""
     first = times.iloc[:, 0]
-    if first.dtype.kind == "O":
-        moment = times.groupby(list(times), sort=False, dropna=False).ngroup().to_numpy()
-    else:
-        distinct, moment = np.unique(first.to_numpy(), return_inverse=True)
-        # The tags of one scan may be stamped a moment apart.
-        period = first.groupby(tag).diff().abs().median()
-        if pd.notna(period):
-            scan = np.cumsum(pd.Series(distinct).diff().to_numpy() > period / 3)[moment]
-            if not pd.Series(scan * (tag.max() + 1) + tag).duplicated().any():
-                moment = scan
-    repeat = pd.Series(tag).groupby([moment, tag]).cumcount().to_numpy()
-    return np.unique(moment * (repeat.max() + 1) + repeat, return_inverse=True)[1]
+    moments = times.groupby(list(times), sort=first.dtype.kind != "O", dropna=False).ngroup()
+    if first.dtype.kind != "O":  # the tags of one scan may be stamped a moment apart
+        period = first.groupby(tags).diff().abs().median()
+        scans = (first.groupby(moments).first().diff() > period / 3).cumsum()
+        if not pd.DataFrame({"scan": moments.map(scans), "tag": tags}).duplicated().any():
+            moments = moments.map(scans)
+    repeats = tags.groupby([moments, tags]).cumcount()
+    return tags.groupby([moments, repeats]).ngroup().to_numpy()
 
 
-def _cells(table: pd.DataFrame, value: str, words: pd.Series) -> pd.Series:
+def _cells(table: pd.DataFrame, value: str, words: pd.Series | None) -> pd.Series:
     """The values with their words, such as ON, but without those that are marked as bad."""
     cells = table[value]
-    if len(words):
-        is_state = words.isin([w for w in words.unique() if not ERROR_WORD.fullmatch(w)])
-        states = words[is_state & words.map(kind_of).ne("number")].reindex(cells.index)
-        cells = cells.astype(object).where(states.isna(), states)
+    if words is not None:
+        states = [w for w in words.unique() if kind_of(w) == "text" and not ERROR_WORD.fullmatch(w)]
+        cells = cells.astype(object).fillna(words[words.isin(states)])
     for name in _named(table, _FLAG):
         flags = table[name]
-        bad = [flag for flag in flags.dropna().unique() if re.match("(?i)bad|不良", str(flag))]
+        bad = [flag for flag in flags.unique() if re.match("(?i)bad|不良", str(flag))]
         if re.search("(?i)good|valid", name) or (flags == 192).any():  # OPC's code for good
             bad += [0, "False", "FALSE", "false"]
         cells = cells.mask(flags.isin(bad))
     return cells
-
-
-def _typed(cells: pd.Series) -> pd.Series:
-    """One tag's values: floats, or text if they are mostly words."""
-    numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    return numbers if numbers.nunique() > 2 or 2 * numbers.count() >= cells.count() else cells
