@@ -38,7 +38,7 @@ def test_a_first_session(address, tmp_path):
         run_all(page)
         expect(exercises).to_contain_text("0 of 7 passed")
         cell = exercises.locator(".jp-CodeCell").nth(1)
-        for sign, says in [("*", "You multiplied by the rate"), ("/", "✓ sample_times: correct")]:
+        for sign, says in [("*", "100 times what it should be"), ("/", "✓ sample_times: correct")]:
             cell.locator(".cm-content").click()
             page.keyboard.press("ControlOrMeta+a")
             answer = f"def sample_times(n, rate):\n    return np.arange(n) {sign} rate\n"
