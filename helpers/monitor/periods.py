@@ -1,11 +1,12 @@
 """The normal period, as a learner writes it: pairs of row numbers or of times."""
 
+import unicodedata
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.stamps import day_numbers, read_parts, seconds_of_day
+from helpers.files.tables.stamps import read_clock, read_day, split
 from helpers.monitor.frames import row_label, times_in
 from helpers.text import tr
 
@@ -62,12 +63,10 @@ def _between(start: Any, end: Any, table: pd.DataFrame) -> np.ndarray:
 
 def _time(written: Any, hour_of_a_bare_date: int) -> pd.Timestamp:
     """Reads a time as `read_table` does. A date alone stands for that whole day."""
-    parts = read_parts(pd.Series([str(written)]))
-    day = day_numbers(parts["year"], parts["month"], parts["day"])[0]
-    seconds = seconds_of_day(parts)[0]
-    if np.isnan(parts["hour"][0]):
-        seconds = 3600 * hour_of_a_bare_date
-    if np.isnan(day + seconds):
+    date, clock = split(unicodedata.normalize("NFKC", str(written)).strip())
+    day = read_day(date, "ymd")
+    seconds = read_clock(clock) if clock else 3600 * hour_of_a_bare_date
+    if day is None or np.isnan(seconds):
         raise ValueError(
             tr(
                 "Cannot read {time!r} as a time. Give two whole row numbers, or two times in "
@@ -75,7 +74,7 @@ def _time(written: Any, hour_of_a_bare_date: int) -> pd.Timestamp:
                 time=written,
             )
         )
-    return pd.Timestamp(int(day), unit="D") + pd.Timedelta(microseconds=round(seconds * 1e6))
+    return pd.Timestamp(day) + pd.Timedelta(microseconds=round(seconds * 1e6))
 
 
 def as_written(start: int, end: int, table: pd.DataFrame) -> str:
