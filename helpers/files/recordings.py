@@ -1,8 +1,10 @@
 """Read a recording of sound or vibration. soundfile knows every kind of WAV file."""
 
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import soundfile
@@ -52,6 +54,17 @@ def read_recording(path: str | Path) -> tuple[Any, int]:
     """
     path = Path(path).expanduser()
     if not path.is_file():
+        nearby = [file.name for file in path.parent.glob("*.[wW][aA][vV]")]
+        typed = normalize("NFKC", path.stem)  # a full-width １ becomes 1
+        if similar := get_close_matches(typed + ".wav", nearby, 1, 0.8):
+            raise ValueError(
+                tr(
+                    "File not found: {path!r}. Did you mean {name!r}? The folder is {folder}.",
+                    path=str(path),
+                    name=similar[0],
+                    folder=path.parent.resolve(),
+                )
+            )
         raise ValueError(
             tr(
                 "File not found: {path!r}. Check its name, capital letters and ending. A name "

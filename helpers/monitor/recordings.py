@@ -46,6 +46,12 @@ def compare_recordings(
                     names=quoted(sorted(set(table) ^ set(tables[0])), 4),
                 )
             )
+    if len({path.suffix.lower() in TABLES for path in paths}) > 1:
+        note = tr(
+            "Some files are sound files, and some are tables. A sound file runs from −1 to 1. "
+            "If the tables are in another unit, even a healthy machine will alarm."
+        )
+        say(note)
     normal = pd.concat(tables[:-1])
     normal.attrs["sources"] = [str(path) for path in paths[:-1]]
     tables[-1].attrs["sources"] = [str(paths[-1])]
@@ -110,7 +116,13 @@ def _frames_of(path: Path, columns: Any, rate: Any, frame_seconds: Any) -> pd.Da
         table = waveform_features(signal, rate, frame_seconds)
     except ValueError as error:
         raise ValueError(tr("{name}: {problem}", name=path.name, problem=error)) from None
-    say(tr("{name}: {frames:,} frames.", name=path.name, frames=len(table)))
+    note = tr(  # the seconds show up a wrong sample rate
+        "{name}: {frames:,} frames, from 0 to {last:,.1f} seconds.",
+        name=path.name,
+        frames=len(table),
+        last=table.index[-1],
+    )
+    say(note)
     return table
 
 

@@ -161,6 +161,11 @@ EXERCISES = {
                 lambda x, size, step: _frames(x, size, range(0, len(x) - size + 1, size - step))
             ),
         },
+        suspects={
+            "Starting frames up to the end of the signal. The last ones are then too short.": (
+                lambda x, size, step: _frames(x, size, range(0, len(x), step))
+            ),
+        },
         hints=(
             "List the starts first. The last possible start is len(signal) - size.",
             "range(0, stop, step) counts in steps and ends before stop. A frame is a slice.",
@@ -243,6 +248,9 @@ EXERCISES = {
             "Giving rfftfreq the rate. It wants the time between two samples: 1 / rate.": (
                 lambda x, rate: _strongest(x, 1 / rate)
             ),
+            "Giving rfftfreq the lesson's 1200. It wants the length of this signal.": (
+                lambda x, rate: _strongest(x, rate) * len(x) / 1200
+            ),
             "Leaving out np.abs. Each entry of the FFT has two parts, and np.abs gives its size.": (
                 lambda x, rate: rfft(x - x.mean()).argmax() * rate / len(x)
             ),
@@ -267,7 +275,9 @@ EXERCISES = {
             "That is the result for the whole signal. Keep only the band from `low` to `high`.": (
                 lambda x, rate, low, high: _strongest(abs(x), rate)
             ),
-            "That is the result with the frequencies above `high` still in the signal.": (
+            "That is the result with the frequencies above `high` still in the signal. "
+            "`low` and `high` are in Hz, so compare them with the frequencies. They are not "
+            "positions in the spectrum.": (
                 lambda x, rate, low, high: _strongest(abs(_between(x, rate, low, rate)), rate)
             ),
             "That is 0 Hz. The bumps are all above 0, so subtract their mean before the FFT.": (

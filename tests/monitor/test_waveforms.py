@@ -142,6 +142,17 @@ def test_a_csv_column_is_judged(files):
     assert alarms(report) == 1 and report.events["cause"].iloc[0] == "23–47 Hz"
 
 
+def test_the_printed_seconds_show_a_wrong_sample_rate(files, capsys):
+    report = compare_recordings("正常.csv", "今日.csv", "振動", 50)
+    last = (len(pd.read_csv("今日.csv", encoding="latin-1")) // 50) - 1
+    assert f"{len(report.table)} frames, from 0 to {last:.1f} seconds" in capsys.readouterr().out
+
+
+def test_a_missing_ending_is_suggested(files):
+    with pytest.raises(ValueError, match="Did you mean 'loud.wav'"):
+        compare_recordings(["a.wav"], "loud")
+
+
 def test_another_gain_is_pointed_out_and_a_fault_is_not_excused(files, capsys):
     compare_recordings([example_recording("monday")], example_recording("worn"))
     assert "gain" not in capsys.readouterr().out
