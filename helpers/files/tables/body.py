@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -166,7 +167,7 @@ def _names(
 ) -> dict[int, str]:
     """A name of its own for each column that is kept."""
     width = max(len(header.names or layout.sample[0].cells), len(layout.pattern.kinds))
-    names: dict[int, str] = {}
+    names, seen = {}, Counter[str]()
     for j, column in table.items():
         if not header.name(j) and not column.count() and (j >= width or j not in words):
             continue
@@ -179,9 +180,9 @@ def _names(
                     last=column.first_valid_index() - 1,
                 )
             )
-        name, number = header.name(j) or f"column {j}", 1
-        while name in names.values() or (number > 1 and name in header.names):
-            number += 1
-            name = f"{header.name(j)} ({number})"
-        names[j] = name
+        name = header.name(j) or f"column {j}"
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in header.names:
+            seen[name] += 1
+        names[j] = f"{name} ({seen[name]})" if seen[name] > 1 else name
     return names

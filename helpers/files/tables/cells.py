@@ -89,6 +89,8 @@ def to_number(cell: str | float, decimal: str) -> float:
     """NaN unless the whole cell is a number, with any thousands marks in their right places."""
     if not isinstance(cell, str):
         return cell
+    if cell.replace(decimal, "", 1).isdecimal():  # the usual case, and the quickest
+        return float(cell.replace(",", "."))
     if not _NUMBER[decimal].fullmatch(cell):
         cell = _bare(cell)
         if not _NUMBER[decimal].fullmatch(cell):

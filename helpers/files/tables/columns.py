@@ -34,8 +34,9 @@ def as_numbers(column: pd.Series, decimal: str) -> pd.Series:
     """NaN for each cell that holds no number."""
     if column.dtype.kind not in "fiu":
         column = map_distinct(column, lambda cell: to_number(cell, decimal))
-    numbers = column.to_numpy(float)
-    return pd.Series(np.where(np.isinf(numbers), np.nan, numbers), column.index, copy=False)
+    numbers = column.astype(float)
+    is_infinite = np.isinf(numbers.to_numpy())
+    return numbers.mask(is_infinite) if is_infinite.any() else numbers
 
 
 def first_cell(column: pd.Series) -> str:

@@ -1,4 +1,4 @@
-"""Find the lines among the data that are not samples."""
+"""Find the lines among the data that are not samples: remarks, totals and damaged lines."""
 
 import re
 

@@ -11,7 +11,7 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _HALF = r"(?:午前|午後|AM|PM)?"
 
 _DAY_AND_REST = re.compile(
-    rf"""^'? (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
+    rf"""^['\ ]* (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
     (   (?:\d{{4}}|\d\d?) [-/.年]\ ? \d\d? [-/.月]\ ? \d{{1,4}}日?
       | (?:{"|".join(ERAS)})\.?\ ? (?:\d\d?|元) [/.年]\ ? \d\d? [/.月]\ ? \d\d?日?
       | \d{{1,4}} [-/.\ ]* {_MONTH} [-/\ ]? \d{{2,4}}
@@ -19,7 +19,7 @@ _DAY_AND_REST = re.compile(
       | \d{{8}}
       | \d\d? (?:月|/(?=\d\d?\ )) \d\d?日?  # no year
     )? \ ?(?:\(\w+\)|.曜日)? [-T_:/,\ ]* (.*)""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _CLOCK = re.compile(
     rf"""{_HALF}\ ? (?P<hour>\d\d?) [:.時]? (?P<minute>\d\d?)?分?
@@ -31,9 +31,13 @@ _CLOCK = re.compile(
 
 def split(cell: str) -> tuple[str, str]:
     """The day, and whatever follows it."""
-    if cell[:3].isalpha():  # Fri Nov 20 09:00:00 2026
-        cell = re.sub(r" (\S+:\S+) (\d{4})$", r" \2 \1", cell)
-    return _DAY_AND_REST.findall(cell)[0]
+    return split_lines(cell)[0]
+
+
+def split_lines(lines: str) -> list[tuple[str, str]]:
+    if lines[:3].isalpha():  # Fri Nov 20 09:00:00 2026
+        lines = re.sub(r"(?m) (\S+:\S+) (\d{4})$", r" \2 \1", lines)
+    return _DAY_AND_REST.findall(lines)
 
 
 def is_stamp(cell: str) -> bool:
@@ -67,7 +71,7 @@ def full_year(year: float) -> int:
 
 def read_clock(text: str) -> float:
     """Seconds since midnight, or NaN. A daily report may run on to 24:00, or to 29:59."""
-    found = _CLOCK.fullmatch(text)
+    found = _CLOCK.fullmatch(text.strip())
     if not found:
         return float("nan")
     hour, minute, second, fraction = found.groups("0")

@@ -1,6 +1,7 @@
 """Find the time of each row, but only where nothing has to be guessed."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from functools import partial
 
@@ -49,8 +50,10 @@ def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> dict[st
     if not stamps.split(first)[0]:
         return {}  # a time of day alone
 
-    pairs = [stamps.split(plain(cell)) for cell in cells.fillna("").tolist()]
-    days, clocks = (pd.Series(part, cells.index) for part in zip(*pairs, strict=True))
+    lines = "\n".join(cell.replace("\n", " ") for cell in cells.fillna("").tolist())
+    lines = unicodedata.normalize("NFKC", lines)
+    pairs = pd.DataFrame(stamps.split_lines(lines), cells.index, dtype=object)
+    days, clocks = pairs[0], pairs[1]
     seconds = map_distinct(clocks, stamps.read_clock).mask(clocks == "", 0)
     offsets = map_distinct(clocks, stamps.read_offset)[days != ""]
     if offsets.nunique() > 1:
