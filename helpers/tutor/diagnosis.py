@@ -16,7 +16,7 @@ from helpers.tutor.errors import advise
 from helpers.tutor.exercise import Function, Messages, answers_before, by_name
 from helpers.tutor.guard import Stopped
 from helpers.tutor.repairs import find_repair
-from helpers.tutor.results import agree, difference, is_data, is_huge, show, side_by_side
+from helpers.tutor.results import agree, difference, first_difference, is_data, is_huge, show
 
 
 class Trial:
@@ -70,8 +70,7 @@ def explain(function: Function, trial: Trial, attempts: list[Attempt]) -> list[s
     if isinstance(yours.error, Stopped) or (yours.error and not repair):
         lines.append(place(yours))
     if yours.error and yours.code and yours.code.co_name in answers_before(trial.name):
-        words = tr("That earlier answer passes its own check. Here it gets another kind of input.")
-        lines.append(words)
+        lines += [tr("That earlier answer passes its own check, but gets another input here.")]
     lines += [*facts, _advice(yours, trial.parameters), *known, repair]
     if guesses and not repair and not facts:
         lines += [tr("Slips that give exactly this (yours may be another):")]
@@ -80,17 +79,15 @@ def explain(function: Function, trial: Trial, attempts: list[Attempt]) -> list[s
     for name, value in zip(trial.parameters, yours.case, strict=True):
         text = f"np.array({show(value)})" if isinstance(value, np.ndarray) else show(value)
         lines.append(tr("Input {name} = {value}", name=name, value=text))
-    if yours.error or yours.changed_input is not None:
-        lines.append(tr("Expected: {value}", value=show(expected)))
-    else:
-        lines += side_by_side(yours.value, expected)
+    if not yours.error and yours.changed_input is None:
+        lines.append(tr("You gave: {value}", value=show(yours.value)))
+    lines.append(tr("Expected: {value}", value=show(expected)))
+    lines.append(first_difference(yours.value, expected))
     if not repair:
-        explained = bool(known) or isinstance(yours.error, Stopped | NameError | AttributeError)
+        explained = known or facts or isinstance(yours.error, Stopped | NameError | AttributeError)
         lines += _steps(trial, yours, attempts[-1], point=not explained)
-    lines.append(printed(yours))
-    if not repair:
-        lines.append(tr('For more help, try hint("{name}").', name=trial.name))
-    return lines
+    more = "" if repair else tr('For more help, try hint("{name}").', name=trial.name)
+    return [*lines, printed(yours), more]
 
 
 def place(yours: Attempt, line: int = 0) -> str:
@@ -109,11 +106,9 @@ def printed(yours: Attempt) -> str:
 
 
 def _headline(yours: Attempt, expected: Any, parameters: list[str]) -> str:
+    if isinstance(yours.error, Stopped) and yours.error.guard.out_of_memory:
+        return tr("it took more than {size} MB of memory, so it was stopped.", size=guard.MEGABYTES)
     if isinstance(yours.error, Stopped):
-        if yours.error.guard.out_of_memory:
-            return tr(
-                "it took more than {size} MB of memory, so it was stopped.", size=guard.MEGABYTES
-            )
         limit = yours.error.guard.seconds
         return tr("it was still running after {time} seconds, so it was stopped.", time=limit)
     if yours.error:
@@ -204,37 +199,40 @@ def _is_blank(yours: Attempt) -> bool:
 
 
 def _matching(messages: Messages, attempts: list[Attempt]) -> list[str]:
-    found = []
-    for words, versions in messages.items():
-        for version in versions if isinstance(versions, tuple) else (versions,):
-            if all(_alike(yours, attempt(version, yours.case)) for yours in attempts):
-                found.append(words)
-                break
-    return found
+    return [
+        words
+        for words, codes in messages.items()
+        if any(_alike(code, attempts) for code in (codes if isinstance(codes, tuple) else [codes]))
+    ]
 
 
-def _alike(yours: Attempt, other: Attempt) -> bool:
-    if yours.error or other.error:
-        return repr(yours.error) == repr(other.error)
-    return agree(yours.value, other.value)
+def _alike(code: Function, attempts: list[Attempt]) -> bool:
+    for yours in attempts:
+        other = attempt(code, yours.case)
+        if repr(yours.error) != repr(other.error) or not agree(yours.value, other.value):
+            return False
+    return True
 
 
 def _steps(trial: Trial, yours: Attempt, last: Attempt, point: bool) -> list[str]:
     """The learner's variables and, if `point`, the lines where they leave the worked solution."""
     variables, shared = steps.own_variables(yours, trial.parameters), set()
-    lines = [tr("Give each step a variable of its own, and the check will show their values.")]
-    if isinstance(yours.error, Stopped):
-        lines = [tr("Your variables when it was stopped:")] if variables else []
-    elif variables:
+    lines = [tr("Your variables at the end:")] if variables else []
+    if point and variables:
         # A small number can agree by luck, so the last input has a say too.
-        shared = steps.shared_with_solution(trial.name, yours)
-        if last is not yours and not last.error:
-            shared &= steps.shared_with_solution(trial.name, last)
+        both = last is not yours and (not last.error or last.line == yours.line)
+        shared = steps.shared_with_solution(trial.name, [yours, last] if both else [yours])
         lines = [tr("Your variables (✓ if the worked solution has that value too):")]
-    lines += [steps.describe_variable(n, v, n in shared) for n, v in variables.items()]
+    elif point and not yours.error:
+        lines = [tr("Give each step a variable of its own, and the check will show their values.")]
+    for name, value in variables.items():
+        shape = getattr(value, "shape", ())
+        title = tr("{name}, shape {shape}", name=name, shape=shape) if shape else name
+        text = show(value).replace("\n", "\n    ")
+        lines.append(f"{'✓' if name in shared else '·'} {title}: {text}")
     if point and yours.code:
-        making = learner_code.lines_that_make(yours.code, variables.keys() - shared)
-        if making or not yours.error:  # an error's line has been shown already
+        doubts = learner_code.lines_to_go_through(yours.code, variables.keys() - shared, yours.line)
+        if doubts := [line for line in doubts if not yours.error or line < yours.line]:
             lines.append(tr("Another route can be right too, but work through these by hand:"))
-            lines += [place(yours, line) for line in sorted({*making[:4], yours.line})]
+            lines += [place(yours, line) for line in doubts[:5]]
     return lines

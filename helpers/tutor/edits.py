@@ -18,6 +18,21 @@ ADDITIONS = (
     "{}.T", "{}[0]", "{}()", "{}.copy()", "{}.astype(float)", "np.array({})", "np.abs({})",
     "-{}", "~{}", "{} + 1", "{} - 1", "{} / 2", "2 * {}", "1 - {}", "{}**2", "np.sqrt({})",
 )  # fmt: skip
+# What Python reads otherwise than maths, Excel or MATLAB would: a pattern, and what was meant.
+HABITS = (
+    (r"([\w.]+(\[[^]]*\])?) *== *np\.nan", r"np.isnan(\1)"),
+    (r"(?m)^( +\w+(\[.*\])? *)==", r"\1="),
+    (r"=([+-])", r"\1="),
+    (r"(\b\d+|\))\(", r"\1 * ("),
+    (r"(?<=\w)\(([\w, ]+)\)", r"[\1]"),
+    (r"\(\)", ""),
+    (r"\w+ *= *(\w+\.(append|sort)\()", r"\1"),
+    (r"(\w[\w.()]*)\.sort\(\)", r"np.sort(\1)"),
+    (r"""["'](\w+)["']""", r"\1"),
+    (r"(?m)^( +)if ", r"\1elif "),
+    (r"(?<!\*)\*(?!\*)", "**"),
+    (r"percentile", "quantile"),
+)
 
 
 class Edit(NamedTuple):
@@ -69,9 +84,8 @@ def _is_read(node: Any) -> bool:
 
 
 def _others(word: str, groups: tuple[str, ...]) -> list[str]:
-    return [
-        new for group in groups if word in group.split() for new in group.split() if new != word
-    ]
+    related = " ".join(group for group in groups if word in group.split())
+    return [new for new in related.split() if new != word]
 
 
 def indentation(text: Text) -> Iterator[Edit]:
@@ -90,20 +104,23 @@ def indentation(text: Text) -> Iterator[Edit]:
             if isinstance(after, ast.Assign | ast.AugAssign | ast.Expr):
                 gap = text.source[text.end(block) : text.start(after)]
                 if gap.isspace() and after.col_offset == block.col_offset:
-                    yield text.replace(
-                        after, " " * (first.col_offset - len(margin)) + text.of(after)
-                    )
+                    indent = " " * (first.col_offset - block.col_offset)
+                    yield text.replace(after, indent + text.of(after))
 
 
 def lost_results(text: Text) -> Iterator[Edit]:
-    """Return or store a value that is thrown away, or do not store the None of `.append`."""
+    """Return or store a value that is thrown away."""
     for node in text.nodes:
         if isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant):
             yield text.replace(node, "return " + re.sub(r"^print\((.*)\)$", r"\1", text.of(node)))
             for name in text.variables:
                 yield text.replace(node, f"{name} = {text.of(node)}")
-        elif isinstance(node, ast.Assign) and re.search(r"\.(append|sort)\(", text.of(node)):
-            yield text.replace(node, text.of(node.value))
+
+
+def habits(text: Text) -> Iterator[Edit]:
+    for pattern, meant in HABITS:
+        for found in re.compile(pattern).finditer(text.source, len(text.lines[0])):
+            yield Edit(found.start(), found.end(), found.expand(meant))
 
 
 def axes(text: Text) -> Iterator[Edit]:
@@ -134,11 +151,8 @@ def brackets(text: Text) -> Iterator[Edit]:
             yield Edit(start, end, f"({stretch})")
     for call in text.calls:
         if len(call.args) > 1:
-            yield Edit(
-                text.start(call.args[0]), text.end(call.args[-1]), f"[{_list(text, call.args)}]"
-            )
-        if len(call.args) == 1 and isinstance(call.func, ast.Name):
-            yield text.replace(call, f"{call.func.id}[{text.of(call.args[0])}]")
+            start, end = text.start(call.args[0]), text.end(call.args[-1])
+            yield Edit(start, end, f"[{_list(text, call.args)}]")
     for node in text.nodes:
         if isinstance(node, ast.BoolOp):
             sign = " & " if isinstance(node.op, ast.And) else " | "
@@ -155,9 +169,7 @@ def operators(text: Text) -> Iterator[Edit]:
     for node in sorted(text.nodes, key=lambda node: not isinstance(node, ast.Compare)):
         if not isinstance(node, ast.BinOp | ast.Compare | ast.BoolOp | ast.AugAssign | ast.Assign):
             continue
-        left, right, *_ = (
-            part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)
-        )
+        left, right, *_ = (p for p in ast.iter_child_nodes(node) if isinstance(p, ast.expr))
         between = text.source[text.end(left) : text.start(right)]
         old = between.strip("() \n")
         choices = _others(old, OPERATORS)
@@ -215,7 +227,8 @@ def removals(text: Text) -> Iterator[Edit]:
             kept = [part for part in ast.iter_child_nodes(node) if _is_read(part)]
             yield from (text.replace(node, _operand(text, part)) for part in kept)
     for call in text.calls:
-        for part in [*call.args[:1], *([call.func.value] if hasattr(call.func, "value") else [])]:
+        owner = [call.func.value] if isinstance(call.func, ast.Attribute) else []
+        for part in call.args[:1] + owner:
             yield text.replace(call, _operand(text, part))
         for word in call.keywords:
             rest = [part for part in call.args + call.keywords if part is not word]
@@ -228,6 +241,7 @@ def additions(text: Text) -> Iterator[Edit]:
     values = [n for n in text.nodes if _is_read(n) and n not in tools and text.of(n) != "np"]
     whole = [node.value for node in text.nodes if isinstance(node, ast.Assign | ast.Return)]
     patterns = [*ADDITIONS, *(f"{{}} / len({name})" for name in text.inputs)]
+    patterns += [f"{name} * {{}}" for name in text.inputs]
     alone = whole + [argument for call in text.calls for argument in call.args]
     parts = [n for n in values if n not in whole and not isinstance(n, ast.Constant | ast.Slice)]
     for nodes in (whole, parts):

@@ -9,6 +9,7 @@ import numpy as np
 from helpers.text import quoted, tr
 from helpers.tutor.learner_code import line_of, steps
 
+NUMPY_VALUE = np.ndarray | np.generic
 IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
@@ -52,7 +53,9 @@ def _advice() -> list[tuple[str, str, str]]:
         ("inhomogeneous|must match exactly", "", tr("The parts do not all have the same shape.")),
         ("element with a sequence", "", tr("A place for one number is given an array.")),
         ("NaN to integer", "", tr("Whole numbers cannot hold NaN. Start from .astype(float).")),
-        ("cannot be interpreted as an integer", "", tr("A count must be one whole number.")),
+        ("interpreted as an integer", "range zeros ones reshape linspace",
+         tr("A count must be one whole number.")),
+        ("empty sequence|zero-size array", "", tr("An array on this line has no entries at all.")),
         ("FileNotFoundError", "", tr("Use `path` just as it is given, with no quotes.")),
         ("UnboundLocalError", "", tr("That variable is used before it has been given a value.")),
         ("RecursionError", "", tr("A function calls itself, again and again.")),
@@ -64,11 +67,9 @@ def advise(error: BaseException, code: CodeType | None, line: int, known: list[s
         return ""
     if type(error) is NameError and error.name:
         return _unknown_name(error.name, known)
-    if isinstance(error, AttributeError) and error.name and error.name != "append":
-        if error.obj is np:
-            return _numpy_tool(error.name) or _similar(error.name, dir(np))
-        if isinstance(error.obj, np.ndarray | np.generic):
-            return _numpy_tool(error.name) or _similar(error.name, dir(error.obj))
+    missing, owner = getattr(error, "name", None), getattr(error, "obj", None)  # an AttributeError
+    if missing and missing != "append" and (owner is np or isinstance(owner, NUMPY_VALUE)):
+        return _numpy_tool(missing) or _similar(missing, dir(owner))
     on_line = [step for step in steps(code) if line_of(step) == line]
     words = {word for step in on_line for word in re.findall(r"\w+|\S", step.argrepr)}
     text = f"{type(error).__name__}: {error}"
@@ -87,19 +88,15 @@ def _numpy_tool(name: str) -> str:
 
 
 def _similar(name: str, names: list[str]) -> str:
-    similar = difflib.get_close_matches(name, names, n=2, cutoff=0.65)
-    return (
-        tr("Check the spelling. Similar names: {names}.", names=quoted(similar)) if similar else ""
-    )
+    similar = quoted(difflib.get_close_matches(name, names, n=2, cutoff=0.65))
+    return tr("Check the spelling. Similar names: {names}.", names=similar) if similar else ""
 
 
 def _unknown_name(name: str, known: list[str]) -> str:
     if name in IMPORTS:
-        return tr(
-            "{name} has not been imported. Run this line: {code}", name=name, code=IMPORTS[name]
-        )
-    called = name in ("pi", "nan", "ln", "inv") or isinstance(getattr(np, name, None), np.ufunc)
-    if called:
+        code = IMPORTS[name]
+        return tr("{name} has not been imported. Run this line: {code}", name=name, code=code)
+    if name in ("pi", "nan", "ln", "inv") or isinstance(getattr(np, name, None), np.ufunc):
         return _numpy_tool(name)
     return tr(
         "Nothing is called `{name}` here. Names from the lesson do not exist in this notebook. "

@@ -40,10 +40,8 @@ def by_lesson() -> dict[int, dict[str, Exercise]]:
     spec = spec_from_file_location("mt_workbook_checks", folder / "__init__.py")
     assert spec is not None
     sys.modules[spec.name] = module_from_spec(spec)
-    lessons = {}
-    for path in sorted(folder.glob("lesson[0-9][0-9].py")):
-        lessons[int(path.stem[-2:])] = import_module(f"{spec.name}.{path.stem}").EXERCISES
-    return lessons
+    names = sorted(path.stem for path in folder.glob("lesson[0-9][0-9].py"))
+    return {int(name[-2:]): import_module(f"{spec.name}.{name}").EXERCISES for name in names}
 
 
 def by_name() -> dict[str, Exercise]:

@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import re
 import textwrap
 from collections.abc import Iterator
 from types import CodeType, FunctionType
@@ -89,16 +90,18 @@ def only_counts(function: Function) -> bool:
     return any(step.argval == "range" for body in own for step in body)
 
 
-def lines_that_make(code: CodeType, names: set[str]) -> list[int]:
-    """The lines that give these variables a value, or fill them with `[...] =` or `.append`."""
+def lines_to_go_through(code: CodeType, names: set[str], last: int) -> list[int]:
+    """The lines that decide something, or work out one of these variables or the result."""
     body = list(dis.get_instructions(code))
+    working = {line_of(s) for s in body if re.match("BINARY|UNARY|CALL|COMPARE", s.opname)}
     filling = {line_of(s) for s in body if s.opname == "STORE_SUBSCR" or s.argval == "append"}
-    lines = set()
+    lines = {last} & working
     for step in body:
         stores = step.opname.startswith("STORE") or line_of(step) in filling
-        if stores and names & set(step.argrepr.split(", ")):
+        if (stores and names & set(step.argrepr.split(", "))) or "POP_JUMP" in step.opname:
             lines.add(line_of(step))
-    return sorted(lines)
+    empty_lists = {line_of(s) for s in body if s.opname == "BUILD_LIST" and not s.arg} - working
+    return sorted(lines - empty_lists)
 
 
 def source(function: FunctionType) -> str:

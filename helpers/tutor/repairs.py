@@ -1,6 +1,7 @@
 """Find a slip by trying small changes to the learner's own code, until every input passes."""
 
 import itertools
+import re
 import time
 import warnings
 from collections import defaultdict
@@ -16,12 +17,14 @@ SEARCH_SECONDS = 0.25
 # Code that uses one of these acts on the world, so it is not run hundreds of times.
 SIDE_EFFECTS = {"plt", "input", "display", "os", "shutil", "unlink", "rename", "mkdir"}
 FILE_TOOLS = {"open", "savetxt", "save", "to_csv", "write_text", "Path"}
+CANCELS = re.compile(r"\b([a-z]\w*) *[-/] *\1 *[]):]")  # (x - x) may pass, but teaches nothing
 
 
 def _kinds() -> dict[Callable[[edits.Text], Iterator[edits.Edit]], str]:
     return {
         edits.indentation: tr("The indentation decides what is inside a loop or an `if`."),
         edits.lost_results: tr("A result is kept only if it is stored or returned."),
+        edits.habits: tr("Python may read this in another way than you meant."),
         edits.axes: tr("Axis 0 goes down the columns, and axis 1 along the rows."),
         edits.brackets: tr("Brackets decide what belongs together."),
         edits.removals: tr("It may have one step too many."),
@@ -67,14 +70,23 @@ def find_repair(
         del kinds[edits.additions]
     sources = {name: source(f) for name, f in own.items() if name not in leave}
     texts = {name: edits.Text(text) for name, text in sources.items() if text and compiled(text)}
+
+    def works(name: str, lines: list[str]) -> bool:
+        code = compiled("\n".join(lines))
+        return code is not None and passes(with_changes(function, {name: code}, own))
+
     deadline = time.process_time() + SEARCH_SECONDS
     for kind, (name, text) in itertools.product(kinds, texts.items()):
         for variant in variants(text, kind(text)):
             if time.process_time() > deadline:
                 return ""
-            code = compiled(variant)
-            if code and passes(with_changes(function, {name: code}, own)):
-                return _describe(own[name].__code__, text.lines, variant.split("\n"), kinds[kind])
+            new = variant.split("\n")
+            if CANCELS.findall(variant) == CANCELS.findall(text.source) and works(name, new):
+                for i, line in enumerate(text.lines):  # take back each change that is not needed
+                    fewer = [*new[:i], line, *new[i + 1 :]]
+                    if fewer not in (new, text.lines) and works(name, fewer):
+                        new = fewer
+                return _describe(own[name].__code__, text.lines, new, kinds[kind])
     return ""
 
 

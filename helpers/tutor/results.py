@@ -19,22 +19,13 @@ def show(value: Any) -> str:
     if callable(value):
         return (value.__doc__ or tr("a function")).splitlines()[0]
     array = _as_array(value)
-    if array is None or isinstance(value, str):
-        return _short_repr(value)
-    text = np.array2string(array, separator=", ", threshold=40, formatter={"float_kind": _number})
-    return f"\n{text}" if "\n" in text else text
-
-
-def _short_repr(value: Any) -> str:
-    if isinstance(value, Path):
-        return value.name
     if isinstance(value, str):
         return repr(value[:120])
-    return reprlib.repr(value)
-
-
-def _number(value: Any, digits: int = 6) -> str:
-    return f"{value + 0.0:.{digits}g}"
+    if array is None:
+        return value.name if isinstance(value, Path) else reprlib.repr(value)
+    digits: Any = {"float_kind": lambda number: f"{number + 0.0:.6g}"}  # + 0.0 turns -0 into 0
+    text = np.array2string(array, separator=", ", threshold=40, formatter=digits)
+    return f"\n{text}" if "\n" in text else text
 
 
 def is_huge(value: Any) -> bool:
@@ -65,10 +56,8 @@ def is_data(value: Any) -> bool:
     return _as_array(value) is not None
 
 
-def _has_parts(value: Any, count: int) -> bool:
-    return (isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0) and len(
-        value
-    ) == count
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0
 
 
 def _close(got: np.ndarray, want: np.ndarray) -> np.ndarray:
@@ -79,7 +68,8 @@ def _close(got: np.ndarray, want: np.ndarray) -> np.ndarray:
 
 def agree(yours: Any, expected: Any) -> bool:
     if isinstance(expected, tuple):
-        return _has_parts(yours, len(expected)) and all(map(agree, yours, expected))
+        has_parts = _is_sequence(yours) and len(yours) == len(expected)
+        return has_parts and all(map(agree, yours, expected))
     got, want = _as_array(yours), _as_array(expected)
     if want is None:
         return isinstance(yours, CsvFile | None) and yours == expected
@@ -99,7 +89,7 @@ def difference(yours: Any, expected: Any) -> str:
     if callable(yours):
         return tr("it returns a function. Add brackets to call it: x.mean(), not x.mean.")
     if isinstance(expected, tuple):
-        if not _has_parts(yours, len(expected)):
+        if not _is_sequence(yours) or len(yours) != len(expected):
             return tr("it should return {count} things, as in `return a, b`.", count=len(expected))
         wrong = list(map(agree, yours, expected)).index(False)
         how = difference(list(yours)[wrong], expected[wrong])
@@ -107,30 +97,27 @@ def difference(yours: Any, expected: Any) -> str:
 
     got, want = _as_array(yours), np.asarray(expected)
     if got is None:
-        return tr(
-            "wrong type: NumPy cannot read this {type} as numbers.", type=type(yours).__name__
-        )
+        rows = yours if isinstance(yours, list) else []
+        if len({len(row) for row in rows if _is_sequence(row)}) > 1:
+            return tr("wrong shape: the rows in this list are not all of the same length.")
+        kind = type(yours).__name__
+        return tr("wrong type: NumPy cannot read this {type} as numbers.", type=kind)
     if got.size and want.size and (got.dtype.kind == "U") != (want.dtype.kind == "U"):
         if want.dtype.kind == "U":
             return tr("wrong type: it should return text.")
         return tr("wrong type: it should return numbers, not text.")
-    if got.shape != want.shape:
-        return _wrong_shape(got.shape, want.shape)
+    has, needs = got.shape, want.shape
+    if needs and not has:
+        return tr("wrong shape: it returns a single value, not an array of shape {s}.", s=needs)
+    if has and not needs:
+        return tr("wrong shape: it returns an array of shape {s}, not a single value.", s=has)
+    if has != needs:
+        return tr("wrong shape: it returns shape {a}, but should return {b}.", a=has, b=needs)
     if want.dtype.kind == "U":
         return tr("the text is different.")
     if want.dtype == bool and got.dtype != bool:
         return tr("wrong type: a mask holds True and False, not numbers.")
     return _pattern(got.astype(float), want.astype(float), decimals=want.dtype.kind == "f")
-
-
-def _wrong_shape(got: tuple[int, ...], want: tuple[int, ...]) -> str:
-    if not got:
-        return tr(
-            "wrong shape: it returns a single value, not an array of shape {want}.", want=want
-        )
-    if not want:
-        return tr("wrong shape: it returns an array of shape {got}, not a single value.", got=got)
-    return tr("wrong shape: it returns shape {got}, but should return {want}.", got=got, want=want)
 
 
 def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
@@ -142,26 +129,20 @@ def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
     if decimals and len(np.unique(want)) > 2 and got.any():
         largest = np.nan_to_num(abs(want)).argmax()
         ratio = got.flat[largest] / want.flat[largest]
-        if np.allclose(got, ratio * want, atol=1e-9):
-            times = _number(ratio, 2 if 0.05 < abs(ratio - 1) < 1 else 6)
+        if np.allclose(got / ratio, want, atol=1e-9):
+            times = f"{ratio:.2g}" if 0.05 < abs(ratio - 1) < 1 else show(ratio)
             return tr("every value is {times} times what it should be.", times=times)
         if np.array_equal(got, np.trunc(want)):
             return tr("the decimals are cut off, as they are in an array of whole numbers.")
     return tr("the value is wrong.") if want.ndim == 0 else tr("the values are wrong.")
 
 
-def side_by_side(yours: Any, expected: Any) -> list[str]:
-    """Both results, and in a large one the first place where they differ."""
-    lines = [
-        tr("You gave: {value}", value=show(yours)),
-        tr("Expected: {value}", value=show(expected)),
-    ]
+def first_difference(yours: Any, expected: Any) -> str:
+    """In a large result, the first place that is wrong."""
     got, want = _as_array(yours), _as_array(expected)
     if got is None or want is None or got.shape != want.shape or want.size <= 8:
-        return lines
-    for place in np.argwhere(~_close(got, want))[:1].tolist():
-        mine, right = show(got[*place]), show(want[*place])
-        lines.append(
-            tr("Your {place} is {mine}, expected {right}.", place=place, mine=mine, right=right)
-        )
-    return lines
+        return ""
+    for at in np.argwhere(~_close(got, want)).tolist():
+        mine, right = show(got[*at]), show(want[*at])
+        return tr("Your {place} is {mine}, expected {right}.", place=at, mine=mine, right=right)
+    return ""

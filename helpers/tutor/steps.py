@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from helpers import COURSE
-from helpers.text import tr
 from helpers.tutor.attempts import Attempt, attempt
 from helpers.tutor.exercise import Case, by_lesson
-from helpers.tutor.results import agree, is_data, show
+from helpers.tutor.results import agree, is_data
 
 VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Call)
 
@@ -23,8 +22,7 @@ def _solution_parts(lesson: int) -> list[ast.stmt]:
     parts: list[ast.stmt] = []
     for path in (COURSE / "solutions").glob(f"{lesson:02}_*.ipynb"):
         try:
-            cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-            for cell in cells:
+            for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
                 if cell["cell_type"] == "code":
                     parts += ast.parse("".join(cell["source"])).body
         except (ValueError, SyntaxError):  # someone has been typing in it
@@ -44,7 +42,8 @@ class _NoteEveryValue(ast.NodeTransformer):
 
 
 @cache
-def _noting_solution(lesson: int) -> CodeType:
+def _noting_solution(name: str) -> CodeType:
+    lesson = next(number for number, names in by_lesson().items() if name in names)
     module = _NoteEveryValue().visit(ast.Module(_solution_parts(lesson), []))
     return compile(ast.fix_missing_locations(module), "<solution>", "exec")
 
@@ -58,22 +57,27 @@ def _solution_values(name: str, case: Case) -> list[Any]:
             del values[150:-150]  # of a long loop, keep the start and the end
         return value
 
-    lesson = next(number for number, names in by_lesson().items() if name in names)
     names: dict[str, Any] = {"_note": note}
-    exec(_noting_solution(lesson), names)
+    exec(_noting_solution(name), names)
     if name in names:
         attempt(names[name], case)
     return values
 
 
-def shared_with_solution(name: str, yours: Attempt) -> set[str]:
-    """The learner's variables whose values also come up in the worked solution."""
-    right = _solution_values(name, yours.case)
-    return {
-        variable
-        for variable, value in yours.variables.items()
-        if is_data(value) and any(agree(value, other) for other in right)
-    }
+def shared_with_solution(name: str, attempts: list[Attempt]) -> set[str]:
+    """The learner's variables whose values come up in the worked solution, on each input."""
+    shared, telling = set(attempts[0].variables), set()
+    for yours in attempts:
+        shared &= _found_in(_solution_values(name, yours.case), yours)
+        # To be an input, the wrong result itself, or all 0 or False, is no sign of a right step.
+        blanks = [np.zeros_like(value) for value in yours.variables.values() if is_data(value)]
+        telling |= shared - _found_in([*yours.case, yours.value, *blanks], yours)
+    return shared & telling
+
+
+def _found_in(values: list[Any], yours: Attempt) -> set[str]:
+    data = {name: value for name, value in yours.variables.items() if is_data(value)}
+    return {name for name in data if any(agree(data[name], other) for other in values)}
 
 
 def own_variables(yours: Attempt, parameters: list[str]) -> dict[str, Any]:
@@ -86,10 +90,3 @@ def own_variables(yours: Attempt, parameters: list[str]) -> dict[str, Any]:
         and (is_data(value) or isinstance(value, list | dict | None))
         and not (name in inputs and agree(value, inputs[name]))
     }
-
-
-def describe_variable(name: str, value: Any, shared: bool) -> str:
-    if getattr(value, "ndim", 0):
-        name = tr("{name}, shape {shape}", name=name, shape=value.shape)
-    text = show(value).replace("\n", "\n    ")
-    return f"{'✓' if shared else '·'} {name}: {text}"

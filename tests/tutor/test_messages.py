@@ -28,7 +28,7 @@ def test_not_attempted(body):
         ("return x - ...", "`...` is still in your code"),
         ("return {'z': x}", "wrong type"),
         ("return (row for row in x)", "wrong type"),
-        ("return [[1], [2, 3]]", "wrong type"),
+        ("return [[1], [2, 3]]", "not all of the same length"),
         ("z = []; z += [z, z, z]; return z", "wrong type"),
         ("return np.array([x, None], dtype=object)", "wrong type"),
         ("return 'z'", "numbers, not text"),
@@ -106,6 +106,20 @@ def test_it_points_to_the_step_that_leaves_the_worked_solution(keep_source):
     message = check_code(code, keep_source).message
     assert "✓ away" in message and "✓ spread" not in message
     assert "line 3," in message and "line 2," not in message
+
+
+def test_a_copy_of_an_input_gets_no_tick():
+    code = """def allowed_range(z1, rho, limit):
+    half = np.sqrt((2 * limit - z1**2) * (1 - rho**2))
+    centre = z1
+    return centre - half, centre + half"""
+    message = check_code(code, keep_source=False).message
+    assert "✓ half" in message and "· centre" in message and "line 3," in message
+
+
+def test_rounding_noise_is_not_called_a_multiple_of_the_right_result():
+    code = "def wave(t, amplitude, frequency):\n return np.sin(2 * np.pi) * t"
+    assert "times what" not in check_code(code, keep_source=False).message
 
 
 def test_a_slip_in_a_helper_is_found_and_the_learners_code_stays_as_it_was():
