@@ -201,13 +201,14 @@ class Report:
         lines = [tr("No alarm in {rows:,} scored rows.", rows=rows)]
         if "anomaly" in worst:
             lines[0] = tr(
-                "Alarms in {alarms:,} of {rows:,} scored rows, where chance alone explains up to "
-                "about {expected:,.0f}; the worst event begins at {start}, and its main cause is "
-                "{cause}.",
+                "Alarms in {alarms:,} of {rows:,} scored rows. Chance alone explains up to about "
+                "{expected:,.0f}. The worst event begins at {start} (rows: {length:,}), and its "
+                "main cause is {cause}.",
                 alarms=counts["anomaly"],
                 rows=rows,
                 expected=rows * self.baseline.false_alarm_rate,
                 start=name_as_text(worst["anomaly"]["from"]),
+                length=worst["anomaly"]["rows"],
                 cause=worst["anomaly"]["cause"],
             )
         if "changed" in worst:
@@ -299,4 +300,7 @@ class Report:
 
 def _file_names(sources: list[str]) -> str:
     # A baseline may come from another computer, with the other kind of slash.
-    return first_few([PureWindowsPath(source).name for source in sources], 4) or tr("a table")
+    paths = [PureWindowsPath(source) for source in sources]
+    if len(paths) > 1 and len({path.parent for path in paths}) == 1 and paths[0].parent.name:
+        return tr("the folder {name}", name=paths[0].parent.name)  # a period may skip some files
+    return first_few([path.name for path in paths], 4) or tr("a table")

@@ -44,6 +44,8 @@ def save_excel(report: Any, path: Path) -> Path:
     columns = [tr("column"), tr("use"), tr("why"), tr("usual range")]
     files = [(tr("judged"), source) for source in report.sources]
     files += [(tr("normal rows"), source) for source in report.baseline.origin["sources"]]
+    if len(report.sources) > 1 and report.sources == report.baseline.origin["sources"]:
+        files = [(tr("read"), source) for source in report.sources]  # one folder holds both kinds
     tables = {
         tr("Rows"): _rows_with_values(report),
         tr("Baseline"): report.baseline.columns.set_axis(columns, axis=1),

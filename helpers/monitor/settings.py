@@ -88,6 +88,13 @@ class Settings:
             with self._setting("NEW_FILE") as file:
                 if file is not None:
                     self._new = self._read_file(file)
+            if file is not None and self._new_rows_are_normal():
+                raise ValueError(
+                    tr(
+                        "The rows of NEW_FILE are among the normal rows, so a fault in them would "
+                        "be learnt as normal. Choose a period that leaves them out."
+                    )
+                )
             if len(self._new) == 0:
                 raise ValueError(
                     tr(
@@ -114,6 +121,19 @@ class Settings:
                 new=len(self._new),
             )
         )
+
+    def _new_rows_are_normal(self) -> bool:
+        """NEW_FILE may be one of the files in the folder FILE."""
+        new_files, files = (
+            {Path(source).resolve() for source in table.attrs["sources"]}
+            for table in (self._new, self._table)
+        )
+        if not new_files <= files:
+            return False
+        new_times, normal_times = times_in(self._new), times_in(self._normal)
+        if new_times is None or normal_times is None:
+            return bool(self.is_normal.all())
+        return bool(new_times.isin(normal_times).all())
 
     def _read_file(self, file: Any) -> pd.DataFrame:
         path = Path(file.strip().strip('"') if isinstance(file, str) else file)
@@ -162,6 +182,10 @@ class Settings:
             if answers is None:
                 return
             name, *bad = _as_list(answers)
+            if not np.isscalar(name):
+                raise ValueError(
+                    tr("Give one column, with no square brackets. Put any others in IGNORE.")
+                )
             (column,) = find_columns(name, self._new)
             cells = self._new[column]
             values = cells.dropna().unique().tolist()
@@ -181,6 +205,11 @@ class Settings:
             if spelling(name) == spelling(column):
                 self.ignore.append(name)
                 is_bad = words_in(self._normal[name]).isin(words)
+                if is_bad.all():
+                    raise slip_in(
+                        "ANSWERS",
+                        tr("Every normal row has this answer. Give the value that means bad."),
+                    )
                 self._normal = self._normal[~is_bad]
                 if is_bad.any():
                     say(tr("Bad rows left out of the normal rows: {rows:,}.", rows=is_bad.sum()))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from helpers import Settings, example_log, widgets
+from helpers import Settings, example_log, find_anomalies, widgets
 from tools.in_process import run
 from tools.make_next_day import next_day
 from tools.notebooks import ROOT, read
@@ -81,6 +81,8 @@ def cell(capsys, tmp_path, monkeypatch):
         ("PRODUCT = 品番", "needs quotes"),
         ('PRODUCT = ["品番", "No."]', "one column"),
         ('ANSWERS = "品番"', "holds 'A-100'"),
+        ('ANSWERS = [("品番", "B"), ("No.", 1)]', "others in IGNORE"),
+        ('ANSWERS = ("品番", "A-100")', "Every normal row"),
         ("READ_OPTIONS = dict(header=3)", "'header_line'"),
     ],
 )
@@ -201,3 +203,29 @@ def test_the_lesson_says_what_happens():
     prose = "".join(cell.source for cell in LESSON.cells)
     assert f"finds {70 - len(missed)} of the 70 and misses {len(missed)}" in prose
     assert f"misses {(missed < 1000).sum()} rows early" in prose and (missed > 1000).sum() == 10
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The setting for a folder of three daily files."""
+    (tmp_path / "日報").mkdir()
+    for day in (1, 2, 3):
+        rows = pd.DataFrame(np.random.default_rng(day).normal(size=(50, 2)), columns=["a", "b"])
+        rows["time"] = pd.date_range(f"2026-04-0{day}", periods=50, freq="min")
+        rows.to_csv(tmp_path / f"日報/{day}.csv", index=False)
+    return f"FILE = {str(tmp_path / '日報')!r}"
+
+
+def test_a_new_file_from_the_folder_is_not_learnt_as_normal(folder, tmp_path):
+    new_file = f"NEW_FILE = {str(tmp_path / '日報/3.csv')!r}"
+    with pytest.raises(Exception, match="among the normal rows"):
+        settings_of(folder, new_file, "NORMAL_ROWS = None").split()
+    normal, new = settings_of(folder, new_file, "NORMAL_ROWS = [(0, 100)]").split()
+    assert (len(normal), len(new)) == (100, 50)
+
+
+def test_a_report_on_a_folder_calls_no_file_judged_that_was_not(folder, tmp_path):
+    report = find_anomalies(*settings_of(folder, "NORMAL_ROWS = [(0, 100)]").split())
+    assert report.origins()[0].startswith("Judged: the folder 日報, from 2026-04-03")
+    files = pd.read_excel(report.save(tmp_path / "report.xlsx"), "Files", engine="calamine")
+    assert files["use"].tolist() == ["read"] * 3
