@@ -13,7 +13,7 @@ from helpers.mt.rows import Floats
 from helpers.text import tr
 
 # Words that make a column a switch even if the normal rows never show it switching.
-SWITCH_WORDS = {"on", "off", "true", "false", "open", "close", "closed", "run", "stop"}
+SWITCH_WORDS = {"ON", "OFF", "TRUE", "FALSE", "OPEN", "CLOSE", "CLOSED", "RUN", "STOP"}
 SWITCH_WORDS |= {"オン", "オフ", "入", "切", "開", "閉", "運転", "停止"}
 ERROR_CODE = re.compile(r"-?(9{3,}(\.9+)?|3276[78]|65535)")
 

@@ -93,9 +93,9 @@ def numbers_in(cells: pd.Series) -> Floats:
 
 
 def words_in(cells: pd.Series) -> pd.Categorical:
-    """A column as spellings, with a gap for each empty cell."""
+    """A column as spellings in capitals, as codes are written, with a gap for each empty cell."""
     codes, distinct = pd.factorize(cells)
-    spelled = pd.Categorical([spelling(cell) or None for cell in distinct] + [None])
+    spelled = pd.Categorical([spelling(cell).upper() or None for cell in distinct] + [None])
     return spelled[codes]  # an empty cell has the code -1, which picks the final gap
 
 
