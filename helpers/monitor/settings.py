@@ -204,7 +204,7 @@ class Settings:
         for name in self._normal:
             if spelling(name) == spelling(column):
                 self.ignore.append(name)
-                is_bad = words_in(self._normal[name]).isin(words)
+                is_bad = words_in(self._normal[name]).isin([word.upper() for word in words])
                 if is_bad.all():
                     raise slip_in(
                         "ANSWERS",
