@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from helpers.files.stored import load_json, save_json
 from helpers.monitor import storing
@@ -61,7 +62,8 @@ class Baseline:
         rows = _rows(frame, roles, longest_pause)
         for column in rows.values.T:
             column[:] = without_error_codes(column)
-        machine = learn(rows, Wishes(false_alarm_rate, frame.attrs.get("may_wander", True)))
+        with threadpool_limits(1):  # on a busy computer, NumPy's threads wait for each other
+            machine = learn(rows, Wishes(false_alarm_rate, frame.attrs.get("may_wander", True)))
         if not machine.states:
             raise ValueError(
                 tr(
@@ -89,7 +91,8 @@ class Baseline:
                 )
             )
         rows = _rows(frame, self.roles, self.longest_pause)
-        found = judge(self.machine, rows)
+        with threadpool_limits(1):
+            found = judge(self.machine, rows)
         # So far a cause counts only the columns in D². From here on it counts all columns.
         in_distance = np.flatnonzero([role.in_distance for role in self.roles])
         found.cause[found.cause >= 0] = in_distance[found.cause[found.cause >= 0]]
