@@ -30,7 +30,7 @@ HABITS = (
     (r"(\w[\w.()]*)\.sort\(\)", r"np.sort(\1)"),
     (r"""["'](\w+)["']""", r"\1"),
     (r"(?m)^( +)if ", r"\1elif "),
-    (r"(?<!\*)\*(?!\*)", "**"),
+    (r"(?m)^( {4}\w[^*\n]*)\*([^*\n]*)$", r"\1**\2"),  # only one: 24**60**60 would never end
     (r"percentile", "quantile"),
 )
 

@@ -166,7 +166,7 @@ EXERCISES = {
                 lambda x, y, t: ((y > t).sum() / ((x > t).sum() + (y > t).sum()), (y > t).mean()),
                 lambda x, y, t: (_precision_recall(x, y, t)[0] * (t < 99), (y > t).mean()),
             ),
-            "With false alarms and no hits, precision is 0. It is 1 only with no alarms at all.": (
+            "With false alarms and no hits, precision is 0, because every alarm was wrong.": (
                 lambda x, y, t: _precision_recall(x, y, t) if (y > t).any() else (1, 0)
             ),
         },

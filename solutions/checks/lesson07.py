@@ -143,7 +143,7 @@ EXERCISES = {
             (np.array([4.5, 4, 3.5]), 4),
         ],
         mistakes={
-            "A gap is called normal. No comparison with NaN is True, so find it with np.isnan.": (
+            "A gap is called normal. NaN > limit is False, so find it with np.isnan.": (
                 lambda d2, limit: _words(d2, d2 > limit, "normal")
             ),
             "A gap is called an anomaly. Ask np.isnan first, and let that verdict stand.": (
