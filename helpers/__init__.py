@@ -8,6 +8,7 @@ from typing import Any
 COURSE = Path(__file__).with_name("course")
 if not COURSE.is_dir():
     COURSE = Path(__file__).parents[1]
+LANGUAGE_FILE = ".language"  # in a learner's folder and in ja/: it holds "en" or "ja"
 
 # Public name: the file to read if you want to know how it works.
 _HOMES = {
@@ -32,6 +33,7 @@ _HOMES = {
     "waveform_features": "monitor.waveforms",
     "compare_recordings": "monitor.recordings",
     "PhotoDetector": "monitor.photos",
+    "use_language": "text",
     "use_style": "draw.style",
     "check": "tutor.checking",
     "hint": "tutor.checking",
@@ -45,10 +47,15 @@ __all__ = [*_HOMES, *_DRAWING]
 def __getattr__(name: str) -> Any:
     if name in _DRAWING:
         return import_module(f"helpers.draw.{name}")
+    if name == "PLANT_VARIABLES":  # in the language of the moment
+        return import_module("helpers.files.datasets").plant_variables()
     if name in _HOMES:
         return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
-    raise AttributeError(f"helpers has no {name!r}. It has: {', '.join(__all__)}.")
+    from helpers.text import tr
+
+    names = ", ".join(__all__)
+    raise AttributeError(tr("helpers has no {name!r}. It has: {names}.", name=name, names=names))
 
 
-def __dir__() -> list[str]:
+def __dir__() -> "list[str]":  # start.py imports this file, even on a Python that is too old
     return sorted({*globals(), *__all__})

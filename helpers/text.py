@@ -1,8 +1,64 @@
-"""Messages: how they are filled in and printed."""
+"""Messages: their language, and how they are filled in and printed."""
 
 import sys
+import unicodedata
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
+
+from helpers import LANGUAGE_FILE
+
+CATALOGUE = Path(__file__).with_name("ja.po")
+# For a console that lacks these, such as a Japanese one on Windows.
+STAND_INS = {
+    "✓": "OK",
+    "✗": "NG",
+    "²": "^2",
+    "⁻": "^-",
+    "−": "-",
+    "–": "-",
+    "·": "*",
+    "≤": "<=",
+    "≥": ">=",
+}
+
+
+def _language_here() -> str:
+    """A kernel starts in its notebook's folder, and the workbook around that names a language."""
+    try:
+        for folder in (Path.cwd(), *Path.cwd().parents):
+            if (folder / LANGUAGE_FILE).is_file():
+                return "ja" if b"ja" in (folder / LANGUAGE_FILE).read_bytes() else "en"
+    except OSError:  # a folder that is gone, or may not be read
+        pass
+    return "en"
+
+
+language = _language_here()
+
+
+def use_language(name: str) -> None:
+    """Show messages, reports and labels in English, "en", or in Japanese, "ja", from now on."""
+    global language
+    if name not in ("en", "ja"):
+        raise ValueError(tr('There is no language {name!r}. Choose "en" or "ja".', name=name))
+    language = name
+
+
+@cache
+def japanese() -> dict[str, str]:
+    """Each English message, and its translation."""
+    from babel.messages.pofile import read_po  # slow, so only when it is needed
+
+    entries = CATALOGUE.read_text(encoding="utf-8").split("\n\n")
+    ours = "\n\n".join(entry for entry in entries if "msgctxt" not in entry)  # not the lessons'
+    messages = read_po(ours.split("\n"))
+    return {str(m.id): str(m.string) for m in messages if m.id and m.string and not m.fuzzy}
+
+
+def translated(message: str) -> str:
+    return japanese().get(message, message) if language == "ja" else message
 
 
 def tr(message: str, /, **values: Any) -> str:
@@ -10,12 +66,16 @@ def tr(message: str, /, **values: Any) -> str:
 
     Give whole sentences, written out in the call, so that they can be collected and translated.
     """
-    return message.format(**values)
+    return translated(message).format(**values)
 
 
 def say(message: str) -> None:
-    """Like print, but a console that has no ✓ or 温 shows ? instead of stopping."""
+    """Like print, but a console that has no ✓ or 温 shows a stand-in or ? instead of stopping."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    for letter in set(message):
+        if not letter.encode(encoding, "ignore"):
+            stand_in = STAND_INS.get(letter) or unicodedata.normalize("NFKC", letter)
+            message = message.replace(letter, stand_in)
     print(message.encode(encoding, "replace").decode(encoding))
 
 
@@ -30,8 +90,3 @@ def first_few(items: Any, most: int = 5) -> str:
 def quoted(names: Sequence[Any], most: int = 8) -> str:
     """Names for a message: `'a', 'b'`."""
     return first_few([repr(name) for name in names], most)
-
-
-def describe(labels: Sequence[Any], most: int = 8) -> str:
-    """Name columns in a message: `columns 'a', 'b'`."""
-    return f"column{'s' * (len(labels) > 1)} {quoted(labels, most)}"

@@ -34,7 +34,7 @@ def imports(module):
             for alias in node.names:
                 inner = f"{node.module}.{alias.name}"
                 found.add(inner if inner in MODULES else node.module)
-                assert node.module != "helpers" or alias.name in ("COURSE", "text")
+                assert node.module != "helpers" or alias.name in ("COURSE", "LANGUAGE_FILE", "text")
     return found & MODULES.keys() - {"helpers"}
 
 

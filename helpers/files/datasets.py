@@ -1,26 +1,64 @@
 """The data that ship with the workbook. Sources and licences: data/README.md."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from helpers.text import tr
+from helpers.text import japanese, tr
 
 DATA = Path(__file__).with_name("data")
-
-# XMEAS 1-22, the measurements, then XMV 1-11, the valves that the control system moves.
-PLANT_VARIABLES = (
-    *("A feed flow", "D feed flow", "E feed flow", "A+C feed flow", "recycle flow"),
-    *("reactor feed flow", "reactor pressure", "reactor level", "reactor temperature"),
-    *("purge flow", "separator temperature", "separator level", "separator pressure"),
-    *("separator outflow", "stripper level", "stripper pressure", "stripper outflow"),
-    *("stripper temperature", "stripper steam flow", "compressor power"),
-    *("reactor cooling water temperature", "condenser cooling water temperature"),
-    *("D feed valve", "E feed valve", "A feed valve", "A+C feed valve", "recycle valve"),
-    *("purge valve", "separator outflow valve", "stripper outflow valve", "stripper steam valve"),
-    *("reactor cooling water flow", "condenser cooling water flow"),
-)
 FAULT_START = 160  # the first faulty row of a fault run, counting from 0
+
+
+class Names(tuple[str, ...]):
+    """A name is found in either language, so a learner's cell still runs after a switch."""
+
+    def index(self, name: Any, *where: Any) -> int:
+        if name not in self:
+            english = {translation: text for text, translation in japanese().items()}
+            name = japanese().get(name) or english.get(name)
+        return super().index(name, *where)
+
+
+def plant_variables() -> Names:
+    """XMEAS 1-22, the measurements, then XMV 1-11, the valves that the control system moves."""
+    names = (
+        tr("A feed flow"),
+        tr("D feed flow"),
+        tr("E feed flow"),
+        tr("A+C feed flow"),
+        tr("recycle flow"),
+        tr("reactor feed flow"),
+        tr("reactor pressure"),
+        tr("reactor level"),
+        tr("reactor temperature"),
+        tr("purge flow"),
+        tr("separator temperature"),
+        tr("separator level"),
+        tr("separator pressure"),
+        tr("separator outflow"),
+        tr("stripper level"),
+        tr("stripper pressure"),
+        tr("stripper outflow"),
+        tr("stripper temperature"),
+        tr("stripper steam flow"),
+        tr("compressor power"),
+        tr("reactor cooling water temperature"),
+        tr("condenser cooling water temperature"),
+        tr("D feed valve"),
+        tr("E feed valve"),
+        tr("A feed valve"),
+        tr("A+C feed valve"),
+        tr("recycle valve"),
+        tr("purge valve"),
+        tr("separator outflow valve"),
+        tr("stripper outflow valve"),
+        tr("stripper steam valve"),
+        tr("reactor cooling water flow"),
+        tr("condenser cooling water flow"),
+    )
+    return Names(names)
 
 
 def load_plant(run: str) -> np.ndarray:
@@ -30,10 +68,12 @@ def load_plant(run: str) -> np.ndarray:
     """
     with np.load(DATA / "plant.npz") as runs:
         if run not in runs:
-            raise ValueError(
-                f"There is no run {run!r}. "
-                'Choose "normal", "later normal", or "fault 1" to "fault 21".'
+            message = tr(
+                "There is no run {run!r}. "
+                'Choose "normal", "later normal", or "fault 1" to "fault 21".',
+                run=run,
             )
+            raise ValueError(message)
         return np.ascontiguousarray(runs[run])
 
 
@@ -43,7 +83,9 @@ def load_digits(part: str) -> tuple[np.ndarray, np.ndarray]:
     `part` is "fit" (16,000 images), "validation" (4,000) or "test" (10,000).
     """
     if part not in ("fit", "validation", "test"):
-        raise ValueError(f'There is no part {part!r}. Choose "fit", "validation" or "test".')
+        raise ValueError(
+            tr('There is no part {part!r}. Choose "fit", "validation" or "test".', part=part)
+        )
     with np.load(DATA / "mnist.npz") as parts:
         return parts[f"{part}_images"] / np.float32(255), parts[f"{part}_labels"].astype(int)
 

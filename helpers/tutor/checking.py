@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from helpers.text import say, tr
+from helpers.text import say, tr, translated
 from helpers.tutor.attempts import Interrupted
 from helpers.tutor.diagnosis import Trial, explain, place, printed
 from helpers.tutor.exercise import Function, by_lesson, by_name
@@ -113,7 +113,7 @@ def hint(name: str, number: int | None = None) -> None:
         tr("Hint 3 of 3 (a skeleton; replace each `...`):"),
     )
     for title, text in zip(titles[:number], by_name()[name].hints, strict=False):
-        say(f"{title}\n{text}")
+        say(f"{title}\n{translated(text)}")
     if number < 3:
         say(tr('For the next hint, write hint("{name}", {next}).', name=name, next=number + 1))
 

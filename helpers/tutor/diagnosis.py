@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.text import tr
+from helpers.text import tr, translated
 from helpers.tutor import guard, learner_code, steps
 from helpers.tutor.attempts import Attempt, attempt
 from helpers.tutor.errors import advise

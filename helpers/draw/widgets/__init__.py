@@ -7,6 +7,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
+from helpers.text import tr
+
 
 def __getattr__(name: str) -> Any:
     if not name.startswith("_"):
@@ -14,4 +16,4 @@ def __getattr__(name: str) -> Any:
             module = import_module(f"{__name__}.{file.name}")
             if getattr(getattr(module, name, None), "__module__", None) == module.__name__:
                 return getattr(module, name)
-    raise AttributeError(f"widgets has no {name!r}.")
+    raise AttributeError(tr("widgets has no {name!r}.", name=name))

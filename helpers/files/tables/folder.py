@@ -10,7 +10,7 @@ from helpers.files.tables import columns
 from helpers.files.tables.body import read_file
 from helpers.files.tables.cells import plain
 from helpers.files.tables.reading import NoTable, Options, Reading, require_size
-from helpers.text import quoted, tr
+from helpers.text import japanese, quoted, tr
 
 ENDINGS = re.compile(r"\.(csv|tsv|txt|dat|log|prn|asc|lvm|xls[xmb]?|ods)", re.IGNORECASE)
 REPORT_COLUMNS = {"d2", "verdict", "main_cause", "main cause"}  # a saved report is not a log
@@ -30,7 +30,7 @@ def read_folder(folder: Path, options: Options) -> Reading:
         except ValueError as error:
             if endings[path.suffix.lower()] == max(endings.values()):
                 raise ValueError(_about(path, error)) from None
-    readings = [r for r in readings if len(_keys(r) & REPORT_COLUMNS) < 2]
+    readings = [reading for reading in readings if not _is_report(_keys(reading))]
     if not readings:
         raise ValueError(tr("{folder} has no CSV or Excel table. Check its name.", folder=folder))
 
@@ -61,6 +61,12 @@ def _key(name: str) -> str:
 
 def _keys(reading: Reading) -> frozenset[str]:
     return frozenset(map(_key, reading.table))
+
+
+def _is_report(keys: frozenset[str]) -> bool:
+    if len(keys & REPORT_COLUMNS) >= 2:
+        return True
+    return "d2" in keys and all(japanese().get(h) in keys for h in ("verdict", "cause", "reason"))
 
 
 def _those_that_fit(readings: list[Reading]) -> list[Reading]:
