@@ -16,7 +16,7 @@ from helpers.text import say, tr
 PROJECT = {
     *("helpers", "tests", "tools", "docs", "ja", "wheels", "dist", "solutions/checks"),
     *("start.py", "pyproject.toml", "requirements.txt", "README.md", "CHANGELOG.md"),
-    *("my_workbook", "mt-workbook"),
+    *("start.json", "my_workbook", "mt-workbook"),
 }
 
 
@@ -31,7 +31,8 @@ class OldFile:
 
 def old_files(root: Path, folder: Path) -> list[OldFile]:
     """What may be the learner's in a copy of the project, the latest first."""
-    found = [*_on_disk(root, folder), *_on_disk(root / "mt-workbook", folder), *_stashed(root)]
+    places = (root, root / "ja", root / "mt-workbook")
+    found = [*(file for place in places for file in _on_disk(place, folder)), *_stashed(root)]
     return sorted(found, key=lambda file: (file.is_checkpoint, -file.saved_at))
 
 
@@ -75,7 +76,8 @@ def _stashed(root: Path) -> Iterator[OldFile]:
         for name in os.fsdecode(changed).split("\0"):
             if name.endswith(".ipynb"):
                 read = partial(git, "show", f"{stash}:{name}")
-                yield OldFile(name, f"git stash {stash[:8]} {name}", float(time), read)
+                origin = f"git stash {stash[:8]} {name}"
+                yield OldFile(name.removeprefix("ja/"), origin, float(time), read)
 
 
 def adopt(old: OldFile, folder: Folder, course: dict[str, merge.Notebook]) -> None:

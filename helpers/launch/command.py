@@ -2,19 +2,21 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from pathlib import Path
 
 from helpers import COURSE
 from helpers.launch.folder import PRIVATE, Folder
 from helpers.launch.lab import open_lab, split_options
+from helpers.launch.language import choose_language
 from helpers.launch.lock import try_lock, wait_for_lock
 from helpers.launch.workspace import refresh
-from helpers.text import quoted, say, tr
+from helpers.text import quoted, say, tr, use_language
 
 
 def main() -> None:
     """`mt-workbook`"""
+    use_language(choose_language(sys.argv[1:]))
     asked, names = _parse("mt-workbook [FOLDER]")
     if len(names) > 1:
         sys.exit(
@@ -28,8 +30,9 @@ def main() -> None:
 
 def main_in_clone() -> None:
     """`python start.py`"""
-    asked, names = _parse("python start.py [edit]")
     folder = COURSE / "my_workbook"
+    use_language(choose_language(sys.argv[1:], folder))
+    asked, names = _parse("python start.py [edit]")
     if names[:1] == ["edit"]:
         if not asked.copy_only:
             open_lab(COURSE, asked.for_lab + [str(COURSE / name) for name in names[1:]])
@@ -45,12 +48,18 @@ def _parse(command: str) -> tuple[Namespace, list[str]]:
     about = tr(
         "Updates your own copy of the workbook and opens it. Other options go to JupyterLab."
     )
-    parser = ArgumentParser(prog=command, description=about, allow_abbrev=False)
-    parser.add_argument("--copy-only", action="store_true", help=tr("Do not open JupyterLab."))
-    parser.add_argument(
+    parser = ArgumentParser(command, SUPPRESS, about, add_help=False, allow_abbrev=False)
+    options = parser.add_argument_group(command)
+    options.add_argument("-h", "--help", action="help", help=tr("Show this help."))
+    options.add_argument("--copy-only", action="store_true", help=tr("Do not open JupyterLab."))
+    options.add_argument(
         "--from", dest="old", metavar="OLD", help=tr("Bring in your work from an older folder.")
     )
+    switch = tr("Switch to English or Japanese. Your answers are kept.")
+    options.add_argument("--language", metavar="en|ja", nargs="?", const="", help=switch)
     asked, others = parser.parse_known_args()
+    if asked.language not in (None, "en", "ja"):
+        sys.exit(tr("Write --language ja for Japanese, or --language en for English."))
     asked.for_lab, names = split_options(others)
     return asked, names
 
@@ -60,11 +69,15 @@ def _is_workbook(path: Path) -> bool:
     return os.path.exists(path / PRIVATE) or os.path.exists(path / "notebooks/00_welcome.ipynb")
 
 
+def _holds_originals(path: Path) -> bool:
+    return (path / "start.py").exists() or (path / "start.json").exists()  # the second is in ja/
+
+
 def _usual_folder() -> Path:
     """With no name given, a workbook that is already here is better than a second, blank one."""
     here = Path.cwd()
     for places in ([here / "mt-workbook"], [here], [here.parent], sorted(here.glob("*"))):
-        found = [path for path in places if _is_workbook(path) and not (path / "start.py").exists()]
+        found = [path for path in places if _is_workbook(path) and not _holds_originals(path)]
         if len(found) > 1:
             names = quoted([path.name for path in found])
             sys.exit(tr("Name the workbook to open: {names}.", names=names))
@@ -75,7 +88,8 @@ def _usual_folder() -> Path:
 
 def _start(path: Path, asked: Namespace, old_roots: list[Path]) -> None:
     path = path.resolve()
-    if path == COURSE.resolve():
+    use_language(choose_language(sys.argv[1:], path))
+    if path in (COURSE.resolve(), COURSE.resolve() / "ja"):
         sys.exit(tr("{path} holds the originals. Choose another folder.", path=path))
     if asked.old:
         old = Path(asked.old).expanduser().resolve()
@@ -104,6 +118,8 @@ def _start(path: Path, asked: Namespace, old_roots: list[Path]) -> None:
     say(tr("Your workbook is in {path}", path=path))
     if is_new and not asked.old:
         say(tr('If you have answers in another folder, start again with --from "that folder".'))
+    if is_new and not asked.language:
+        say(tr("For the Japanese edition, start with --language ja. For English, --language en."))
     if not asked.copy_only:
         with in_lab:
             open_lab(path, asked.for_lab)

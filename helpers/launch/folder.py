@@ -6,6 +6,8 @@ import os
 from datetime import date
 from pathlib import Path
 
+from helpers import LANGUAGE_FILE
+
 PARTS = ("notebooks", "exercises", "solutions")
 PRIVATE = ".workbook"  # holds the locks and the record
 BACKUPS = "backups"
@@ -49,6 +51,10 @@ class Folder:
         if self.record.get(key) != value:
             self.record[key] = value
             self._write_whole(self.record_file, json.dumps(self.record, indent=1).encode())
+
+    def set_language(self, language: str) -> None:
+        if self.read(LANGUAGE_FILE) != language.encode():
+            self._write_whole(self.path / LANGUAGE_FILE, language.encode())
 
     def _write_whole(self, target: Path, content: bytes) -> None:
         """Whenever this is interrupted, the file is either the old one or the new one."""

@@ -11,10 +11,12 @@ Cell = dict[str, Any]
 Notebook = dict[str, Any]
 
 STAMP = "mt_workbook"  # in a cell's metadata: its digest as we shipped it
+ENGLISH = "mt_workbook_english"  # in a Japanese code cell's metadata: the English cell's digest
+LANGUAGE = "mt_workbook_language"  # in a notebook's metadata; English, if there is none
 RECEIVED = "mt_workbook_received"  # in a learner's notebook: our cells at its last update
 PREDICT = "predict"  # a cell's tag: its output answers a question
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-BLANK = "# your code here"
+BLANK = "...  # "  # where an exercise waits for its answer, in either language
 # Version 0.1.0 had no stamps, so the digests of its cells are listed for each notebook.
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_bytes())
 
@@ -63,6 +65,7 @@ def update(mine: Notebook, ours: Notebook, name: str) -> Notebook:
     """Our cells in our order, and every cell that the learner changed or added."""
     received = dict(mine["metadata"].get(RECEIVED, RELEASED.get(name, {})))
     by_id = {cell.get("id"): cell for cell in mine["cells"]}
+    switched = _language(mine) != _language(ours)  # then the outputs must change as well
     cells, returning = [], []
     for new in map(_without_prediction, ours["cells"]):
         old, last_time = by_id.get(new.get("id")), received.get(new.get("id"))
@@ -72,7 +75,7 @@ def update(mine: Notebook, ours: Notebook, name: str) -> Notebook:
             if digest(new) != last_time:
                 cells.append(new)
                 returning.append(new)
-        elif digest(old) == digest(new):
+        elif digest(old) == digest(new) and not switched:
             kept = old | {"metadata": old["metadata"] | new["metadata"]}
             cells.append(kept if _has_own_outputs(mine) else _without_prediction(kept))
         elif is_untouched(old, name):
@@ -86,7 +89,16 @@ def update(mine: Notebook, ours: Notebook, name: str) -> Notebook:
     matched = [by_id.get(cell.get("id")) for cell in ours["cells"]]
     added = [cell for cell in mine["cells"] if cell not in matched and not is_untouched(cell, name)]
     _insert(added, mine["cells"], cells, below=returning)
-    return ours | {"cells": cells, "metadata": mine["metadata"] | {RECEIVED: contents(ours)}}
+    metadata = mine["metadata"] | {RECEIVED: contents(ours), LANGUAGE: _language(ours)}
+    return ours | {"cells": cells, "metadata": metadata}
+
+
+def is_up_to_date(mine: Notebook, ours: Notebook) -> bool:
+    return mine["metadata"].get(RECEIVED) == contents(ours) and _language(mine) == _language(ours)
+
+
+def _language(notebook: Notebook) -> str:
+    return notebook["metadata"].get(LANGUAGE, "en")
 
 
 def fresh_copy(ours: Notebook) -> Notebook:
@@ -131,7 +143,11 @@ def _insert(added: list[Cell], old_order: list[Cell], cells: list[Cell], below: 
 
 def _needs_both(old: Cell, new: Cell, name: str) -> bool:
     """Have we changed this cell too? Later cells may need what ours defines, but not a blank."""
-    we_changed_it = is_untouched(new, name) and digest(new) != _shipped_digest(old, name)
+    before = old["metadata"].get(ENGLISH) or _shipped_digest(old, name)
+    now = new["metadata"].get(ENGLISH) or digest(
+        new
+    )  # the same code in another language is no change
+    we_changed_it = is_untouched(new, name) and now != before
     return we_changed_it and BLANK not in "".join(new["source"])
 
 

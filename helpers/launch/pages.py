@@ -7,12 +7,19 @@ from pathlib import Path
 DATA = Path(__file__).parents[1] / "files" / "data"
 CREDITS = "data-credits.md"
 LINK = re.compile(r"\[([^\[\]]+)\]\(([^\s()]+[.#/][^\s()]*|#[^\s()]+)\)")
+HEADING = re.compile(r"^#+ (.+?)\s*$", re.MULTILINE)
 
 
-def help_pages(source: Path, folder: Path) -> dict[str, bytes]:
+def anchor_of(heading: str) -> str:
+    """As GitHub writes it."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def help_pages(source: Path, edition: Path, folder: Path) -> dict[str, bytes]:
     """Each file's name and content. A link that would lead nowhere becomes plain text."""
     files = {path.name: path for path in [*source.glob("docs/*.*"), *DATA.glob("LICENSE*")]}
     files[CREDITS] = DATA / "README.md"
+    files |= {path.name: path for path in edition.glob("docs/*.md")}
     pages = {name: path.read_bytes() for name, path in files.items()}
     texts = {
         name: page.decode(errors="replace") for name, page in pages.items() if name[-3:] == ".md"
@@ -22,12 +29,13 @@ def help_pages(source: Path, folder: Path) -> dict[str, bytes]:
         label, address = link.groups()
         if ":" in address:
             return link[0]
+        address = re.sub(r"^\.\./\.\./(docs|helpers/files/data)/", "", address)  # out of ja/
         file, _, anchor = re.sub(r".*/files/data/README\.md", CREDITS, address).partition("#")
         if file and file not in files and not (folder / "docs" / file).resolve().exists():
             return label
         # GitHub writes a heading's anchor in small letters, and JupyterLab as it stands.
-        for heading in re.findall(r"^#+ (.+?)\s*$", texts.get(file or page, ""), re.MULTILINE):
-            if re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") == anchor:
+        for heading in HEADING.findall(texts.get(file or page, "")):
+            if anchor_of(heading) == anchor:
                 return f"[{label}]({file}#{heading.replace('`', '').replace(' ', '-')})"
         return f"[{label}]({file or '#' + anchor})"
 

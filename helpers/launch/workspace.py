@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from helpers import text
 from helpers.launch import merge
 from helpers.launch.adopt import adopt, old_files
 from helpers.launch.folder import PARTS, Folder, checksum
@@ -12,8 +13,13 @@ from helpers.text import first_few, say, tr
 
 
 def refresh(folder: Folder, source: Path, old_roots: Sequence[Path] = ()) -> None:
-    """Adopt the work in `old_roots`, then bring in what is new in the course at `source`."""
-    course = read_course(source)
+    """Adopt the work in `old_roots`, then bring in what is new in the course at `source`.
+
+    The folder gets the language that is in use.
+    """
+    edition = source / "ja" if text.language == "ja" else source
+    course = read_course(edition)
+    folder.set_language(text.language)
     stuck = []
 
     def attempt(name: str, step: Callable[[], None]) -> None:
@@ -31,7 +37,7 @@ def refresh(folder: Folder, source: Path, old_roots: Sequence[Path] = ()) -> Non
         say(tr("Copied your earlier work: {names}. From now on, use these copies.", names=names))
     for name, ours in course.items():
         attempt(name, partial(_update_notebook, folder, name, ours))
-    for name, page in help_pages(source, folder.path).items():
+    for name, page in help_pages(source, edition, folder.path).items():
         attempt(name, partial(_update_page, folder, name, page))
     if folder.written:
         say(tr("Files added or updated: {count}.", count=len(folder.written)))
@@ -65,7 +71,7 @@ def _update_notebook(folder: Folder, name: str, ours: merge.Notebook) -> None:
     if mine is None:
         say(tr("{name} is damaged, and was left as it is. Rename it to get a new one.", name=name))
         return
-    if mine["metadata"].get(merge.RECEIVED) == merge.contents(ours):
+    if merge.is_up_to_date(mine, ours):
         return
     updated = merge.update(mine, ours, name)
     merge.keep_still_pictures(updated)
