@@ -10,7 +10,15 @@ import matplotlib.font_manager  # noqa: F401  (builds the font cache before a no
 import numpy as np
 import pytest
 
+from helpers import text
 from tools import notebooks
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    """Whatever the system's language is, and whichever the test before has chosen."""
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setattr(text, "language", "en")
 
 
 @pytest.fixture
@@ -24,7 +32,7 @@ def project(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     for name in ("start.py", "pyproject.toml", "requirements.txt", "README.md"):
         shutil.copy(notebooks.ROOT / name, root)
-    for name in ("helpers", "docs", "tools", "solutions/checks"):
+    for name in ("helpers", "docs", "ja", "tools", "solutions/checks"):
         shutil.copytree(notebooks.ROOT / name, root / name)
     for part in ("notebooks", "exercises", "solutions"):
         (root / part).mkdir(exist_ok=True)
@@ -34,7 +42,12 @@ def project(tmp_path_factory):
 
 
 @pytest.fixture
-def address(project, tmp_path):
+def language():
+    return "en"
+
+
+@pytest.fixture
+def address(project, tmp_path, language):
     """Starts `mt-workbook` in a new folder, with settings of its own."""
     folder, token = tmp_path / "my course", secrets.token_hex()
     with socket.socket() as free:
@@ -45,7 +58,7 @@ def address(project, tmp_path):
     }
     command = [sys.executable, "-c", "from helpers.launch.command import main; main()", folder]
     server = subprocess.Popen(
-        [*command, "--no-browser", "--ip=127.0.0.1", f"--port={port}"],
+        [*command, "--no-browser", "--ip=127.0.0.1", f"--port={port}", f"--language={language}"],
         cwd=project,
         env=os.environ | settings | {"JUPYTER_TOKEN": token},
     )

@@ -10,10 +10,12 @@ class PackNotebooks(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             return
-        for part in ("notebooks", "exercises", "solutions"):
-            for path in Path(self.root, part).glob("[0-9][0-9]_*.ipynb"):
-                build_data["force_include"][str(path)] = f"helpers/course/{part}/{path.name}"
-        for path in Path(self.root, "solutions/checks").glob("*.py"):
-            build_data["force_include"][str(path)] = f"helpers/course/solutions/checks/{path.name}"
-        for path in Path(self.root, "docs").glob("*.*"):
-            build_data["force_include"][str(path)] = f"helpers/course/docs/{path.name}"
+        patterns = [
+            f"{part}/[0-9][0-9]_*.ipynb" for part in ("notebooks", "exercises", "solutions")
+        ]
+        patterns += ["docs/*.*"]
+        patterns += [f"ja/{pattern}" for pattern in patterns] + ["solutions/checks/*.py"]
+        for pattern in patterns:
+            for path in Path(self.root).glob(pattern):
+                name = path.relative_to(self.root).as_posix()
+                build_data["force_include"][str(path)] = f"helpers/course/{name}"

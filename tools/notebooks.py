@@ -1,15 +1,21 @@
-"""Run the lessons and solutions, tidy them for git, and derive exercises/ from solutions/.
+"""Run the lessons and solutions, tidy them for git, and derive exercises/ and ja/ from them.
 
-python -m tools.notebooks           all of them
+python -m tools.notebooks           all of them, in both languages
 python -m tools.notebooks 03 04     only these lessons
-python -m tools.notebooks stamp     run nothing; only tidy, stamp and derive (also: stamp 03 04)
+python -m tools.notebooks en        only English; ja: only Japanese
+python -m tools.notebooks stamp     run nothing; only tidy, stamp and derive
+
+The words combine: `ja stamp 03`.
 """
 
 import ast
 import copy
 import hashlib
 import json
+import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -17,6 +23,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from helpers.launch.merge import PREDICT, STAMP, WIDGET_VIEW, digest
+from tools.japanese.edition import JA, Edition, mark_japanese
 
 ROOT = Path(__file__).resolve().parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -101,28 +108,64 @@ def is_edited(exercise_path: Path) -> bool:
     return exercise.metadata.get("mt_workbook", {}).get("fingerprint") != fingerprint(exercise)
 
 
-def write_exercise(solution: NotebookNode, path: Path) -> None:
+def write_exercise(solution: NotebookNode, path: Path, edition: Edition | None = None) -> None:
     if path.exists() and is_edited(path):
         print(f"Kept exercises/{path.name}: it has been edited. Rename it to get a new one.")
-    else:
-        write(derive_exercise(solution), path)
+        return
+    exercise = derive_exercise(solution)
+    if edition:
+        exercise = edition.notebook(exercise, f"exercises/{path.name}")
+        exercise.metadata["mt_workbook"] = {"fingerprint": fingerprint(exercise)}
+    write(exercise, path)
 
 
-def main(numbers: list[str], run: bool = True) -> None:
-    for folder in (ROOT / "notebooks", ROOT / "solutions"):
-        for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
-            if not numbers or path.name[:2] in numbers:
-                notebook = read(path)
-                if run:
-                    print(f"Running {folder.name}/{path.name}", flush=True)
-                    notebook = execute(notebook, folder)
-                write(stamp(tidy(notebook)), path)
-                if folder.name == "solutions":
-                    write_exercise(notebook, ROOT / "exercises" / path.name)
+def build_english(name: str, run: bool) -> None:
+    path = ROOT / name
+    notebook = execute(read(path), path.parent) if run else read(path)
+    write(stamp(tidy(notebook)), path)
+    if name.startswith("solutions"):
+        write_exercise(notebook, ROOT / "exercises" / path.name)
+
+
+def build_japanese(name: str, run: bool, edition: Edition) -> None:
+    path, english = JA / name, read(ROOT / name)
+    notebook = edition.notebook(english, name)
+    if run:
+        execute(notebook, path.parent)
+    elif path.exists():
+        saved = {cell.id: cell.get("outputs") for cell in read(path).cells}
+        for cell in notebook.cells:
+            if cell.cell_type == "code":
+                cell.outputs = saved.get(cell.id) or []
+    write(mark_japanese(tidy(notebook), english), path)
+    if name.startswith("solutions"):
+        write_exercise(english, JA / "exercises" / path.name, edition)
+
+
+def main(words: list[str]) -> None:
+    numbers, run = [word for word in words if word.isdigit()], "stamp" not in words
+    if set(words) - {"en", "ja", "stamp", *numbers}:
+        sys.exit(__doc__)
+    names = [
+        f"{part}/{path.name}"
+        for part in ("notebooks", "solutions")
+        for path in sorted((ROOT / part).glob("[0-9][0-9]_*.ipynb"))
+        if not numbers or path.name[:2] in numbers
+    ]
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # one kernel for each core
+    with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        if "ja" not in words or "en" in words:
+            for name, _ in zip(
+                names, pool.map(partial(build_english, run=run), names), strict=True
+            ):
+                print(f"Built {name}", flush=True)
+        if "en" not in words or "ja" in words:
+            edition = Edition()
+            edition.write_pages()
+            build = partial(build_japanese, run=run, edition=edition)
+            for name, _ in zip(names, pool.map(build, names), strict=True):
+                print(f"Built ja/{name}", flush=True)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["stamp"]:
-        main(sys.argv[2:], run=False)
-    else:
-        main(sys.argv[1:])
+    main(sys.argv[1:])

@@ -1,5 +1,8 @@
 """A learner's first session, in real JupyterLab."""
 
+import pytest
+
+from helpers.text import tr, use_language
 from tests.browser import BROWSER, expect, notebook, run_all, sync_playwright
 
 
@@ -50,3 +53,22 @@ def test_a_first_session(address, tmp_path):
 
         page.goto(address.replace("/?", "/lab/workspaces/help/tree/docs/troubleshooting.md?"))
         expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Troubleshooting")
+
+
+@pytest.mark.parametrize("language", ["ja"])
+def test_a_first_session_in_japanese(address):
+    use_language("ja")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=BROWSER).new_page(
+            viewport={"width": 1200, "height": 9000}
+        )
+        page.goto(address.replace("/?", "/lab/tree/exercises/01_sine_wave.ipynb?"))
+        expect(page.locator(".jp-NotebookPanel h1")).to_contain_text("演習 01")
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | アイドル")
+        page.get_by_role("menuitem", name="実行", exact=True).click()
+        page.locator(".lm-Menu-itemLabel").get_by_text("すべてのセルを実行", exact=True).click()
+        expect(page.locator(".jp-NotebookPanel")).to_contain_text(
+            tr("{passed} of {count} passed.", passed=0, count=7)
+        )
+        assert tr("Exercises") in tab_label(page)

@@ -3,13 +3,16 @@
 import os
 import re
 import runpy
+import subprocess
 import sys
 import threading
+from unittest import mock
 
 import pytest
 
 import start
 from helpers.launch.lab import lab_arguments
+from helpers.launch.language import system_language
 from helpers.launch.lock import try_lock
 from tools.notebooks import ROOT
 
@@ -122,3 +125,19 @@ def test_a_folder_that_cannot_be_written_gets_a_plain_message(commands, tmp_path
     (tmp_path / ".start.lock").mkdir()  # permissions would not stop root
     with pytest.raises(SystemExit, match="Cannot write to .* a folder of your own"):
         start.main([])
+
+
+def test_a_japanese_start_speaks_japanese_before_anything_is_installed():
+    settings = os.environ | {"PYTHONIOENCODING": "cp932"}
+    without_packages = [sys.executable, "-S", ROOT / "start.py", "--help", "--language=ja"]
+    printed = subprocess.run(without_packages, env=settings, capture_output=True, check=True).stdout
+    assert re.search("[ぁ-ん]", printed.decode("cp932")) and b"?" not in printed
+
+
+@pytest.mark.parametrize(("windows", "expected"), [(0x0411, "ja"), (0x0409, "en")])
+def test_windows_is_asked_for_its_language(monkeypatch, windows, expected):
+    monkeypatch.delenv("LANGUAGE")
+    monkeypatch.setenv("LANG", "en_US.UTF-8")  # as in VS Code's terminal
+    windll = mock.Mock(**{"kernel32.GetUserDefaultUILanguage.return_value": windows})
+    with mock.patch("ctypes.windll", windll, create=True), mock.patch("sys.platform", "win32"):
+        assert system_language() == expected

@@ -304,7 +304,8 @@ def test_start_py_itself_twice_at_once(project, tmp_path):
     assert not (root / "my_workbook/backups").exists()
 
 
-def test_the_wheel_makes_a_whole_workbook_whose_links_work(project, tmp_path):
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_wheel_makes_a_whole_workbook_whose_links_work(project, tmp_path, language):
     pytest.importorskip("hatchling")
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=project, check=True, capture_output=True)
@@ -316,7 +317,7 @@ def test_the_wheel_makes_a_whole_workbook_whose_links_work(project, tmp_path):
         "import helpers, importlib.metadata as m; assert helpers.COURSE.name == 'course';"
         "m.distribution('mt-workbook').entry_points['mt-workbook'].load()()"
     )
-    mt_workbook = [sys.executable, "-c", code, book, "--copy-only"]
+    mt_workbook = [sys.executable, "-c", code, book, "--copy-only", "--language", language]
     subprocess.run(mt_workbook, cwd=tmp_path / "site", check=True)
 
     for original in [*project.glob("*/*.ipynb"), *project.glob("docs/*.md")]:
@@ -329,3 +330,70 @@ def test_the_wheel_makes_a_whole_workbook_whose_links_work(project, tmp_path):
         for file in re.findall(r"\]\((?!http)([^\s)#]+)", text):
             assert (path.parent / file).exists(), f"{path.name} links to {file}"
     assert "](data-credits.md)" in texts[book / "docs/troubleshooting.md"]
+    assert ("はじめに" in texts[book / "notebooks/00_welcome.ipynb"]) == (language == "ja")
+    in_a_kernel = "import sys, helpers.text as t; sys.exit(t.tr('passed') != 'passed')"
+    settings = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    kernel = subprocess.run(
+        [sys.executable, "-c", in_a_kernel], cwd=book / "notebooks", env=settings
+    )
+    assert kernel.returncode == (language == "ja")
+
+
+@pytest.fixture
+def both(clone, project):
+    """The clone, with its Japanese edition."""
+    for name in (EXERCISE, LESSON, "notebooks/00_welcome.ipynb", "docs/troubleshooting.md"):
+        (clone / "ja" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(project / "ja" / name, clone / "ja" / name)
+        shutil.copy(project / name, clone / name)
+    return clone
+
+
+def test_a_new_folder_takes_the_systems_language_and_keeps_it(both, book, launch, monkeypatch):
+    for system in ("ja_JP", "en"):
+        monkeypatch.setenv("LANGUAGE", system)
+        assert "Your workbook" not in launch()
+        assert sources(book / EXERCISE) == sources(both / "ja" / EXERCISE)
+        assert "し" in (book / "docs/troubleshooting.md").read_text(encoding="utf-8")
+
+
+def test_a_folder_of_the_first_release_stays_english(both, tmp_path, launch, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "ja")
+    old = tmp_path / "old"
+    shutil.copytree(both / "notebooks", old / "notebooks")
+    assert "Your workbook" in launch(old, main=command.main)
+    assert sources(old / EXERCISE) == sources(both / EXERCISE)
+
+
+def test_switching_keeps_the_learners_cells_and_changes_all_others(both, book, launch):
+    launch()
+    mine = {}
+    for language, place in [("ja", 3), ("en", 5), ("ja", 1), ("en", 0)]:
+        if place:  # two answers, and the cell of imports
+            notebook = notebooks.read(book / EXERCISE)
+            mine[place] = notebook.cells[place].source = f"answer = {place}"
+            notebooks.write(notebook, book / EXERCISE)
+        launch("--language", language)
+        edition = both / "ja" if language == "ja" else both
+        ours = sources(edition / EXERCISE)
+        assert sources(book / EXERCISE) == [mine.get(i, text) for i, text in enumerate(ours)]
+        lessons = [notebooks.read(folder / LESSON).cells for folder in (book, edition)]
+        for copy, original in zip(*lessons, strict=True):
+            assert copy == original or "predict" in copy.metadata["tags"]
+    page = "docs/troubleshooting.md"
+    assert (book / page).read_bytes()[:20] == (both / page).read_bytes()[:20]
+
+
+def test_an_answer_typed_into_the_japanese_originals_is_adopted(both, book, launch):
+    notebook = notebooks.read(both / "ja" / EXERCISE)
+    notebook.cells[3].source = "answer = 42"
+    notebooks.write(notebook, both / "ja" / EXERCISE)
+    launch("--language=en")
+    assert "answer = 42" in sources(book / EXERCISE)
+
+
+@pytest.mark.parametrize("words", [["--language", "jp"], ["--language"]])
+def test_an_unknown_language_is_refused(book, launch, words):
+    with pytest.raises(SystemExit, match="--language ja for Japanese"):
+        launch(*words)
+    assert not book.exists()
