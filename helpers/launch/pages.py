@@ -33,6 +33,8 @@ def help_pages(source: Path, edition: Path, folder: Path) -> dict[str, bytes]:
         file, _, anchor = re.sub(r".*/files/data/README\.md", CREDITS, address).partition("#")
         if file and file not in files and not (folder / "docs" / file).resolve().exists():
             return label
+        if f'<a id="{anchor}">' in texts.get(file or page, ""):
+            return f"[{label}]({file}#{anchor})"
         # GitHub writes a heading's anchor in small letters, and JupyterLab as it stands.
         for heading in HEADING.findall(texts.get(file or page, "")):
             if anchor_of(heading) == anchor:

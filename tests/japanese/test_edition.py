@@ -68,5 +68,6 @@ def test_links_lead_to_files_and_headings():
             target = path.parent / file if file else path
             assert target.exists(), f"{path.name}: {link}"
             if anchor:
-                headings = pages.HEADING.findall(target.read_text(encoding="utf-8"))
-                assert anchor in map(pages.anchor_of, headings), f"{path.name}: {link}"
+                page = target.read_text(encoding="utf-8")
+                headings = map(pages.anchor_of, pages.HEADING.findall(page))
+                assert f'<a id="{anchor}">' in page or anchor in headings, f"{path.name}: {link}"

@@ -46,6 +46,7 @@ class Edition:
         for name, place in self.places.items():
             if name.endswith(".md"):
                 english = (ROOT / name).read_text(encoding="utf-8")
+                english = re.sub(r"^##+ (.+)", _with_anchor, english, flags=re.MULTILINE)
                 files[place] = self.relink(swap_markdown(english, self.swap), name)
         return files
 
@@ -56,31 +57,24 @@ class Edition:
             (ROOT / name).write_text(text, encoding="utf-8", newline="\n")
 
     def relink(self, text: str, name: str) -> str:
-        """Lead each link to the Japanese file and heading, or else out of ja/ to the English."""
+        """Lead each link to the Japanese file, or else out of ja/ to the English."""
 
         def moved(link: re.Match[str]) -> str:
             label, address = link.groups()
             file, mark, anchor = address.partition("#")
-            target = posixpath.normpath(posixpath.join(name, "..", file)) if file else name
-            if ":" in address or not (ROOT / target).exists():
+            target = posixpath.normpath(posixpath.join(name, "..", file))
+            if not file or ":" in address or not (ROOT / target).exists():
                 return link[0]
-            if anchor and target in self.places:
-                anchor = self._anchors(target).get(anchor, anchor)
             here = posixpath.dirname(self.places.get(name, f"ja/{name}"))
             path = posixpath.relpath(f"/{self.places.get(target, target)}", f"/{here}")
-            return f"[{label}]({path if file else ''}{mark}{anchor})"
+            return f"[{label}]({path}{mark}{anchor})"
 
         return pages.LINK.sub(moved, text)
 
-    def _anchors(self, name: str) -> dict[str, str]:
-        english = (ROOT / name).read_text(encoding="utf-8")
-        headings = [line for line in english.splitlines() if pages.HEADING.match(line)]
-        return {
-            pages.anchor_of(line.lstrip("# ")): pages.anchor_of(
-                swap_markdown(line, self.swap).lstrip("# ")
-            )
-            for line in headings
-        }
+
+def _with_anchor(heading: re.Match[str]) -> str:
+    """Links keep their English anchors, as JupyterLab cannot follow one to a Japanese heading."""
+    return f'<a id="{pages.anchor_of(heading[1])}"></a>\n\n{heading[0]}'
 
 
 def mark_japanese(notebook: NotebookNode, english: NotebookNode) -> NotebookNode:

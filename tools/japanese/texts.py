@@ -23,7 +23,7 @@ FENCE = re.compile(r"^( *```\w*\n.*?^ *```)$", re.MULTILINE | re.DOTALL)
 NEW_LINE = re.compile(r" *([-*>] |\d+\. |#+ |\||</?(details|summary)|\$\$|$)")
 WHOLE_LINE = re.compile(r" *(#+ |\||$)|.*(</summary>|<details>|\S\$\$|  )$")
 LINE = re.compile(r"^( *(?:[-*>] |\d+\. |#+ |<details>|<summary>)*)(.*?)((?:</summary>| )*)$")
-NOT_WORDS = re.compile(r"`[^`]+`|\$\$.+?\$\$|\$[^$]+\$|\]\([^)]+\)|</?\w+>")
+NOT_WORDS = re.compile(r"`[^`]+`|\$\$.+?\$\$|\$[^$]+\$|\]\([^)]+\)|</?\w+( id=\S+)?>")
 LITERAL = re.compile(r"""(f?)("{3}|"|')((?:\\.|(?!\2).)*)\2""", re.DOTALL)
 
 # Where a string in a notebook is surely a label, and where it is surely a value for code.
