@@ -200,7 +200,7 @@ def _is_blank(yours: Attempt) -> bool:
 
 def _matching(messages: Messages, attempts: list[Attempt]) -> list[str]:
     return [
-        words
+        translated(words)
         for words, codes in messages.items()
         if any(_alike(code, attempts) for code in (codes if isinstance(codes, tuple) else [codes]))
     ]
