@@ -302,5 +302,5 @@ def _file_names(sources: list[str]) -> str:
     # A baseline may come from another computer, with the other kind of slash.
     paths = [PureWindowsPath(source) for source in sources]
     if len(paths) > 1 and len({path.parent for path in paths}) == 1 and paths[0].parent.name:
-        return tr("the folder {name}", name=paths[0].parent.name)  # a period may skip some files
+        return tr("files in the folder {name}", name=paths[0].parent.name)  # perhaps not all
     return first_few([path.name for path in paths], 4) or tr("a table")

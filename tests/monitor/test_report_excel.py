@@ -91,5 +91,5 @@ def test_a_folder_gives_its_name_and_may_hold_its_reports(log, tmp_path):
     report = find_anomalies(table[:1000], table[1000:])
     for ending in ("xlsx", "csv"):
         assert report.save(folder / f"{report.name}.{ending}").stem == "2号機"
-    assert "Judged: the folder 2号機" in report._repr_html_()
+    assert "Judged: files in the folder 2号機" in report._repr_html_()
     assert len(read_table(folder)) == len(log)

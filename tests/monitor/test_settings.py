@@ -226,6 +226,6 @@ def test_a_new_file_from_the_folder_is_not_learnt_as_normal(folder, tmp_path):
 
 def test_a_report_on_a_folder_calls_no_file_judged_that_was_not(folder, tmp_path):
     report = find_anomalies(*settings_of(folder, "NORMAL_ROWS = [(0, 100)]").split())
-    assert report.origins()[0].startswith("Judged: the folder 日報, from 2026-04-03")
+    assert report.origins()[0].startswith("Judged: files in the folder 日報, from 2026-04-03")
     files = pd.read_excel(report.save(tmp_path / "report.xlsx"), "Files", engine="calamine")
     assert files["use"].tolist() == ["read"] * 3
