@@ -10,6 +10,7 @@ import numpy as np
 NO_MATHS = "mathjax_ignore tex2jax_ignore"
 TABLE_STYLE = "display: inline-block; vertical-align: top; margin: 0 16px 6px 0; line-height: 1.4"
 CELL_STYLE = "padding: 1px 6px; text-align: right"
+SHORT_TEXT = 16  # letters: a date with its time
 
 
 def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
@@ -23,7 +24,11 @@ def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]
 
 
 def _html_row(tag: str, values: Sequence[Any]) -> str:
-    cells = [f'<{tag} style="{CELL_STYLE}">{escape(str(value))}</{tag}>' for value in values]
+    cells = []
+    for text in map(str, values):
+        # Only long texts wrap, or a narrow column breaks a Japanese word after every letter.
+        style = CELL_STYLE if len(text) > SHORT_TEXT else f"{CELL_STYLE}; white-space: nowrap"
+        cells.append(f'<{tag} style="{style}">{escape(text)}</{tag}>')
     return f"<tr>{''.join(cells)}</tr>"
 
 

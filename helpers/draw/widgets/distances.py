@@ -42,7 +42,7 @@ def three_rows() -> LivePicture:
         controls[f"f{i}"] = slider(tr("{row} force", row=rows[i]), force, 16, 24, 0.1)
     widget = LivePicture(figure, [curve, dots, cross], update, **controls)
     for control in controls.values():  # two to a line, also in a narrow window
-        control.style.description_width = "85px"
+        control.style.description_width = "100px"
         control.layout.width, control.layout.height, control.layout.margin = "50%", "26px", "0"
     return widget
 
