@@ -29,7 +29,7 @@ def main() -> None:
     header("VAE training", "Ours", "PyTorch", "Speed-up")
     for n, latent, epochs in [(1800, 64, 30), (1800, 8, 60), (16_000, 2, 12)]:
         runs: dict[str, list[list[float]]] = {OURS: [], TORCH: []}
-        for load in [OURS, TORCH] * 5:
+        for load in [OURS, TORCH] * 3:
             code = PROGRAM.format(n=n, latent=latent, epochs=epochs, load=load)
             times = subprocess.check_output([sys.executable, "-c", code]).split()
             runs[load].append([float(time) for time in times])
