@@ -37,6 +37,8 @@ def mover(widget: LivePicture) -> Callable[[], None]:
     control = list(widget.controls.values())[-1]
     if hasattr(control, "options"):
         trait, values = "index", [(control.index + 1) % len(control.options), control.index]
+    elif isinstance(control.value, bool):
+        trait, values = "value", [not control.value, control.value]
     else:
         step = control.step if control.value < control.max else -control.step
         trait, values = "value", [control.value + step, control.value]
@@ -61,4 +63,5 @@ def main() -> None:
     for path in lessons:
         for call, make in run(read(path)).widgets.items():
             title = f"{path.name[:2]} `{call.split('(')[0].removeprefix('widgets.')}`"
-            compare(title, mover(make()), partial(rebuild, make), repeats=15)
+            if (widget := make()).controls:  # lesson 07's range slider is not one of its controls
+                compare(title, mover(widget), partial(rebuild, make), repeats=15)
