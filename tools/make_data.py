@@ -59,16 +59,23 @@ def copy_real_log(wheel: Path) -> None:
     log[tags].to_csv(DATA / "real_log.csv", index_label="time", lineterminator="\n")
 
 
-def write_press_log() -> None:
-    """A made-up log of a hydraulic press, saved as Japanese Excel would save it."""
-    rng, n = np.random.default_rng(7), 1440
-    minutes = np.arange(n)
+def healthy_press(rng: np.random.Generator, minutes: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Five made-up sensors that all follow one load."""
+    n = len(minutes)
     load = 0.8 * np.sin(2 * np.pi * minutes / 95) + rng.normal(0, 0.6, n)
     oil = 45 + 1.5 * load + rng.normal(0, 0.5, n)
     pressure = 12 + 0.6 * load + rng.normal(0, 0.12, n)
     current = 30 + 2.4 * load + rng.normal(0, 0.5, n)
     vibration = 1.8 + 0.1 * load + rng.normal(0, 0.12, n)
     water = 20 + 0.5 * load + rng.normal(0, 0.4, n)
+    return oil, pressure, current, vibration, water
+
+
+def write_press_log() -> None:
+    """A made-up log of a hydraulic press, saved as Japanese Excel would save it."""
+    rng, n = np.random.default_rng(7), 1440
+    minutes = np.arange(n)
+    oil, pressure, current, vibration, water = healthy_press(rng, minutes)
     speed = np.full(n, 60)
     current[1190:1230] += np.linspace(2.5, 4, 40)  # friction: more current for the same load
     vibration[1320:1332] += 0.9  # something works loose

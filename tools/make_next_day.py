@@ -5,18 +5,14 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from helpers.files.datasets import example_log
+from tools.make_data import healthy_press
 
 
 def next_day() -> bytes:
     """The press of `make_data.write_press_log`, a day later, with an inspector's OK or NG."""
     rng, n = np.random.default_rng(8), 1440
     minutes = np.arange(n, 2 * n)
-    load = 0.8 * np.sin(2 * np.pi * minutes / 95) + rng.normal(0, 0.6, n)
-    oil = 45 + 1.5 * load + rng.normal(0, 0.5, n)
-    pressure = 12 + 0.6 * load + rng.normal(0, 0.12, n)
-    current = 30 + 2.4 * load + rng.normal(0, 0.5, n)
-    vibration = 1.8 + 0.1 * load + rng.normal(0, 0.12, n)
-    water = 20 + 0.5 * load + rng.normal(0, 0.4, n)
+    oil, pressure, current, vibration, water = healthy_press(rng, minutes)
     answers = np.full(n, "OK")
     pressure[480:540] -= np.linspace(0.2, 1.5, 60)  # a seal leaks more and more, from 14:00
     answers[480:540] = "NG"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers.monitor.spaces import Space, held_out_blocks, limit_from, safe_covariance
-from helpers.monitor.splitting import sample_rows, usual_values
+from helpers.monitor.splitting import sample_rows, with_medians
 from helpers.monitor.state import AVERAGED, State, jumps
 from helpers.monitor.wander import (
     is_log,
@@ -72,10 +72,9 @@ def fit_state(
 
 def _without_gaps(table: Floats, floor: Floats) -> Floats:
     """Gaps start at their column's median. Each fit then predicts them better."""
-    gaps = np.isnan(table)
-    if not gaps.any():
+    if not np.isnan(table).any():
         return table
-    filled = np.where(gaps, usual_values(table), table)
+    filled = with_medians(table)
     for _ in range(3):
         filled = Space(filled.mean(axis=0), safe_covariance(filled, floor)).fill_gaps(table)
     return filled

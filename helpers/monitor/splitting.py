@@ -21,16 +21,19 @@ def resolution(values: Floats) -> float:
     return float(steps.min()) if len(steps) else 0.0
 
 
-def usual_values(table: Floats) -> Floats:
-    """Each column's median, or 0 if it is all gaps."""
+def with_medians(table: Floats) -> Floats:
+    """Each gap gets its column's median, or 0 if the column is all gaps."""
+    gaps = np.isnan(table)
+    if not gaps.any():
+        return table
     columns = [column[~np.isnan(column)] for column in table.T]
-    return np.array([np.median(column) if len(column) else 0.0 for column in columns])
+    medians = [np.median(column) if len(column) else 0.0 for column in columns]
+    return np.where(gaps, medians, table)
 
 
 def find_states(table: Floats, steps: Floats) -> list[np.ndarray]:
     """The row numbers of each state. `steps` holds each column's resolution."""
-    if np.isnan(table).any():
-        table = np.where(np.isnan(table), usual_values(table), table)
+    table = with_medians(table)
     fewest = max(int(np.clip(len(table) // 20, 10, 30)), table.shape[1], len(table) // 50)
     states: list[np.ndarray] = []
     waiting = [np.arange(len(table))]
@@ -113,8 +116,7 @@ def _clearest_gaps(table: Floats, smallest: Floats, fewest: int) -> tuple[Floats
 
 def far_from_the_rest(table: Floats, steps: Floats) -> np.ndarray:
     """True for a row with a value that is two usual ranges outside its usual range."""
-    sample = table[sample_rows(len(table), 10_000)]
-    filled = np.where(np.isnan(sample), usual_values(sample), sample)
+    filled = with_medians(table[sample_rows(len(table), 10_000)])
     share = np.clip(10 / len(table), 0.05, 0.1)  # more rows than this could be a state
     low = np.quantile(filled, share, axis=0, method="higher")
     high = np.quantile(filled, 1 - share, axis=0, method="lower")

@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import read_table
-
 A = [48.2, 48.5, 47.6, 47.5, 49.1, 48.8]
 B = [6.17, 6.18, 6.12, 6.1, 6.39, 6.28]
 TIMES = pd.date_range("2026-11-20 09:00", periods=6, freq="min")
@@ -24,16 +22,6 @@ def lines(pattern):
 
 
 ROWS = lines("{t},{a},{b}")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, saved_as="utf-8", **options):
-        path = tmp_path / "log.csv"
-        path.write_bytes(text if isinstance(text, bytes) else text.encode(saved_as))
-        return read_table(path, **options)
-
-    return read
 
 
 def first_times(table):
