@@ -42,7 +42,7 @@ def use_language(name: str) -> None:
     """Show messages, reports and labels in English, "en", or in Japanese, "ja", from now on."""
     global language
     if name not in ("en", "ja"):
-        raise ValueError(tr('There is no language {name!r}. Choose "en" or "ja".', name=name))
+        raise refusal('There is no language {name!r}. Choose "en" or "ja".', name=name)
     language = name
 
 
@@ -67,6 +67,16 @@ def tr(message: str, /, **values: Any) -> str:
     Give whole sentences, written out in the call, so that they can be collected and translated.
     """
     return translated(message).format(**values)
+
+
+def refusal(message: str, /, **values: Any) -> ValueError:
+    """The error for bad input, worded as for `tr`. It names the cause, and says what to do."""
+    return ValueError(tr(message, **values))
+
+
+def tell(message: str, /, **values: Any) -> None:
+    """Print a message, worded as for `tr`."""
+    say(tr(message, **values))
 
 
 def say(message: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.draw.style import BLUE, GREY, RED, USER_TEXT
-from helpers.text import tr
+from helpers.text import refusal, tr
 
 INK: dict[str, Any] = {"cmap": "gray_r", "vmin": 0, "vmax": 1, "interpolation": "nearest"}
 
@@ -73,12 +73,10 @@ def autoencoder_diagram(image: np.ndarray) -> None:
 def latent_map(latent: np.ndarray, labels: np.ndarray, ax: Axes | None = None) -> None:
     """Each image at its place in a two-dimensional latent space, drawn as its own digit."""
     if latent.shape[1] != 2:
-        raise ValueError(
-            tr(
-                "A flat map needs exactly 2 latent variables, and these points have {count}. "
-                "To draw one, train the VAE with latent_size=2.",
-                count=latent.shape[1],
-            )
+        raise refusal(
+            "A flat map needs exactly 2 latent variables, and these points have {count}. To draw "
+            "one, train the VAE with latent_size=2.",
+            count=latent.shape[1],
         )
     if ax is None:
         _, ax = plt.subplots(figsize=(6.5, 5))

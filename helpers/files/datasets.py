@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.text import japanese, tr
+from helpers.text import japanese, refusal, tr
 
 DATA = Path(__file__).with_name("data")
 FAULT_START = 160  # the first faulty row of a fault run, counting from 0
@@ -68,12 +68,11 @@ def load_plant(run: str) -> np.ndarray:
     """
     with np.load(DATA / "plant.npz") as runs:
         if run not in runs:
-            message = tr(
-                "There is no run {run!r}. "
-                'Choose "normal", "later normal", or "fault 1" to "fault 21".',
+            raise refusal(
+                'There is no run {run!r}. Choose "normal", "later normal", or "fault 1" to "fault '
+                '21".',
                 run=run,
             )
-            raise ValueError(message)
         return np.ascontiguousarray(runs[run])
 
 
@@ -83,9 +82,7 @@ def load_digits(part: str) -> tuple[np.ndarray, np.ndarray]:
     `part` is "fit" (16,000 images), "validation" (4,000) or "test" (10,000).
     """
     if part not in ("fit", "validation", "test"):
-        raise ValueError(
-            tr('There is no part {part!r}. Choose "fit", "validation" or "test".', part=part)
-        )
+        raise refusal('There is no part {part!r}. Choose "fit", "validation" or "test".', part=part)
     with np.load(DATA / "mnist.npz") as parts:
         return parts[f"{part}_images"] / np.float32(255), parts[f"{part}_labels"].astype(int)
 
@@ -93,5 +90,5 @@ def load_digits(part: str) -> tuple[np.ndarray, np.ndarray]:
 def example_log(day: int = 1) -> Path:
     """The path of a made-up logger file, as untidy as real ones are. Day 2 has known answers."""
     if day not in (1, 2):
-        raise ValueError(tr("The example has day=1 and day=2."))
+        raise refusal("The example has day=1 and day=2.")
     return DATA / ("press_log.csv" if day == 1 else "press_log_day2.csv")

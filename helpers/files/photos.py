@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from helpers.files.datasets import DATA
-from helpers.text import first_few, quoted, tr
+from helpers.text import first_few, quoted, refusal, tr
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "GIF", "PPM")
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif"}
@@ -23,11 +23,10 @@ _large_photo = Lock()  # only one at a time is unpacked, to save memory
 def example_photos(name: str) -> Path:
     """A folder of made-up photos of a steel plate: "good" or "new"."""
     if name not in ("good", "new"):
-        message = tr(
+        raise refusal(
             'example_photos has only "good" and "new". For a folder of your own, write its path '
             'alone, without example_photos: r"C:\\photos\\good".'
         )
-        raise ValueError(message)
     return DATA / "plates" / name
 
 
@@ -36,7 +35,7 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
     if not isinstance(photos, str | os.PathLike):
         paths = list(photos) if np.iterable(photos) else []
         if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
-            raise ValueError(tr("Give a folder of photos, or a list of their paths."))
+            raise refusal("Give a folder of photos, or a list of their paths.")
         return [Path(path).expanduser() for path in paths], []
     folder = Path(str(photos).strip().strip('"')).expanduser()  # Windows copies it with quotes
     if os.path.isfile(folder):
@@ -50,21 +49,19 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
     others = [entry.name for entry in entries if entry.suffix.lower() not in SUFFIXES]
     notes = [tr("Skipped, because they are not photos: {names}.", names=quoted(others))]
     if not paths and (inner := [entry.name for entry in entries if os.path.isdir(entry)]):
-        message = tr(
+        raise refusal(
             "There are no photos directly in {folder}, but it holds the folders {names}. Add the "
             "name of one to the path.",
             folder=folder,
             names=quoted(inner),
         )
-        raise ValueError(message)
     if not paths:
-        message = tr(
+        raise refusal(
             "There are no photos in {folder}. Choose the folder that holds the photo files "
             "themselves ({formats}).",
             folder=folder,
             formats=first_few(FORMATS, len(FORMATS)),
         )
-        raise ValueError(message)
     return paths, notes if others else []
 
 
@@ -93,7 +90,7 @@ def read_photo(path: Path, pixels: int) -> Image.Image:
         "The photo has more than {most} megapixels. Save a smaller copy.", most=LARGEST_MEGAPIXELS
     )
     if not os.path.isfile(path):
-        raise ValueError(tr("There is no such file. Check its name and folder."))
+        raise refusal("There is no such file. Check its name and folder.")
     try:
         with Image.open(path, formats=FORMATS) as image:
             megapixels = image.width * image.height / 1e6

@@ -10,7 +10,7 @@ import numpy as np
 import soundfile
 
 from helpers.files.datasets import DATA
-from helpers.text import quoted, say, tr
+from helpers.text import quoted, refusal, tell, tr
 
 MOST_IN_MEMORY = 64_000_000  # samples of all channels together: 256 MB
 
@@ -57,34 +57,28 @@ def read_recording(path: str | Path) -> tuple[Any, int]:
         nearby = [file.name for file in path.parent.glob("*.[wW][aA][vV]")]
         typed = normalize("NFKC", path.stem)  # a full-width １ becomes 1
         if similar := get_close_matches(typed + ".wav", nearby, 1, 0.8):
-            raise ValueError(
-                tr(
-                    "File not found: {path!r}. Did you mean {name!r}? The folder is {folder}.",
-                    path=str(path),
-                    name=similar[0],
-                    folder=path.parent.resolve(),
-                )
-            )
-        raise ValueError(
-            tr(
-                "File not found: {path!r}. Check its name, capital letters and ending. A name "
-                "with no folder is looked for in {folder}. On Windows, put an r before the "
-                'quotes: r"C:\\data\\pump.wav".',
+            raise refusal(
+                "File not found: {path!r}. Did you mean {name!r}? The folder is {folder}.",
                 path=str(path),
-                folder=Path.cwd(),
+                name=similar[0],
+                folder=path.parent.resolve(),
             )
+        raise refusal(
+            "File not found: {path!r}. Check its name, capital letters and ending. A name with no "
+            "folder is looked for in {folder}. On Windows, put an r before the quotes: "
+            'r"C:\\data\\pump.wav".',
+            path=str(path),
+            folder=Path.cwd(),
         )
     try:
         info = soundfile.info(path)
     except (soundfile.LibsndfileError, TypeError):  # the second is for a .raw file
         raise _unreadable(path) from None
     if info.frames == 0:
-        raise ValueError(
-            tr(
-                "{name} holds no sound, or its recorder never finished the file. Stop the "
-                "recording properly, and copy it again.",
-                name=path.name,
-            )
+        raise refusal(
+            "{name} holds no sound, or its recorder never finished the file. Stop the recording "
+            "properly, and copy it again.",
+            name=path.name,
         )
 
     signal: Any = LongRecording(path, info.frames, info.channels)
@@ -92,30 +86,26 @@ def read_recording(path: str | Path) -> tuple[Any, int]:
         signal = signal[:]
     # libsndfile's log tells where the header promises more data than the file has.
     if re.search(r"^data *: \d+ \(should be", info.extra_info, re.MULTILINE):
-        note = tr(
+        tell(
             "{name} may have been cut off. The {seconds:.1f} s that it holds were read.",
             name=path.name,
             seconds=info.duration,
         )
-        say(note)
     if _is_clipped(signal):
-        note = tr(
+        tell(
             "{name} is clipped: it was too loud for the recorder, and its peaks are cut off. That "
             "can hide a fault, or look like one. Record again with a lower gain.",
             name=path.name,
         )
-        say(note)
     return signal, info.samplerate
 
 
 def _unreadable(path: Path) -> ValueError:
-    return ValueError(
-        tr(
-            "Cannot read {name} as sound. It is damaged, locked by another program, or not a WAV "
-            "file. Convert a phone's .m4a file to WAV with an audio editor: a new name is not "
-            "enough. For a CSV or Excel file, use read_table.",
-            name=path.name,
-        )
+    return refusal(
+        "Cannot read {name} as sound. It is damaged, locked by another program, or not a WAV "
+        "file. Convert a phone's .m4a file to WAV with an audio editor: a new name is not enough. "
+        "For a CSV or Excel file, use read_table.",
+        name=path.name,
     )
 
 
@@ -131,12 +121,10 @@ def example_recording(name: str) -> Path:
     """The path of a made-up WAV file of a pump, such as "monday" or "worn"."""
     paths = {path.stem: path for path in sorted((DATA / "pump").glob("*.wav"))}
     if name not in paths:
-        raise ValueError(
-            tr(
-                "There is no example {name!r}. Choose from {names}. For a file of your own, write "
-                "only its path, without example_recording.",
-                name=name,
-                names=quoted(list(paths), 12),
-            )
+        raise refusal(
+            "There is no example {name!r}. Choose from {names}. For a file of your own, write "
+            "only its path, without example_recording.",
+            name=name,
+            names=quoted(list(paths), 12),
         )
     return paths[name]

@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from helpers.text import say, tr
+from helpers.text import refusal, tell
 
 
 def save_new(path: str | Path, content: bytes) -> Path:
@@ -14,17 +14,15 @@ def save_new(path: str | Path, content: bytes) -> Path:
         if not target.exists():
             _write_whole(target, content)
     except OSError as error:
-        raise ValueError(
-            tr(
-                "Cannot save {name}: {reason}. Choose another name or folder.",
-                name=wanted.name,
-                reason=error.strerror,
-            )
+        raise refusal(
+            "Cannot save {name}: {reason}. Choose another name or folder.",
+            name=wanted.name,
+            reason=error.strerror,
         ) from None
     if target == wanted:
-        say(tr("Saved {path}", path=target.as_posix()))
+        tell("Saved {path}", path=target.as_posix())
     else:
-        say(tr("Saved {path} (the earlier file keeps its name)", path=target.as_posix()))
+        tell("Saved {path} (the earlier file keeps its name)", path=target.as_posix())
     return target
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.files.saving import save_new
-from helpers.text import tr
+from helpers.text import refusal, tr
 
 LARGEST_MB = 500
 
@@ -18,7 +18,7 @@ def _checksum(content: Any) -> str:
 def save_json(path: str | Path, kind: str, version: int, content: dict[str, Any]) -> Path:
     """`kind` and `version` name the format. No file is replaced."""
     if Path(path).suffix.lower() != ".json":
-        raise ValueError(tr("End the name {name!r} with .json.", name=Path(path).name))
+        raise refusal("End the name {name!r} with .json.", name=Path(path).name)
     whole = {"format": kind, "version": version, "checksum": _checksum(content), "content": content}
     return save_new(path, json.dumps(whole, ensure_ascii=False, allow_nan=False).encode())
 
@@ -27,7 +27,7 @@ def load_json(path: str | Path, kind: str, version: int) -> dict[str, Any]:
     """The content of a file from `save_json`. A damaged, foreign or newer one is refused."""
     path = Path(path).expanduser()
     if not path.is_file():
-        raise ValueError(tr("There is no file {path}. Check its name and folder.", path=path))
+        raise refusal("There is no file {path}. Check its name and folder.", path=path)
     foreign = tr(
         "{name} is damaged, or it is not in the format {kind!r}. Choose the file that `save` "
         "wrote, or fit and save again.",
@@ -40,13 +40,14 @@ def load_json(path: str | Path, kind: str, version: int) -> dict[str, Any]:
         whole = json.loads(path.read_bytes())
         is_ours, is_newer = whole["format"] == kind, whole["version"] > version
     except OSError as error:
-        message = tr("Cannot read {name}: {reason}.", name=path.name, reason=error.strerror)
-        raise ValueError(message) from None
+        raise refusal(
+            "Cannot read {name}: {reason}.", name=path.name, reason=error.strerror
+        ) from None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError(foreign) from None
     if is_ours and is_newer:
-        raise ValueError(
-            tr("{name} was saved by a newer MT Workbook. Update yours to open it.", name=path.name)
+        raise refusal(
+            "{name} was saved by a newer MT Workbook. Update yours to open it.", name=path.name
         )
     if (
         not is_ours

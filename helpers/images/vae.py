@@ -11,7 +11,7 @@ import numpy as np
 
 from helpers.images.adam import Adam
 from helpers.mt.rows import as_numbers, require_finite
-from helpers.text import tr
+from helpers.text import refusal
 
 PIXELS = 28 * 28
 MIN_IMAGES = 20
@@ -22,25 +22,21 @@ def as_images(images: Any) -> np.ndarray:
     """Images as float32 of shape (n, 784), or an error that says how to get there."""
     values = as_numbers(images)
     if values.ndim not in (1, 2) or values.shape[-1] != PIXELS:
-        raise ValueError(
-            tr(
-                "The images have shape {shape}, but must have one row of 784 pixels each. "
-                "For 28 x 28 pictures, use images.reshape(-1, 784).",
-                shape=values.shape,
-            )
+        raise refusal(
+            "The images have shape {shape}, but must have one row of 784 pixels each. For 28 x 28 "
+            "pictures, use images.reshape(-1, 784).",
+            shape=values.shape,
         )
     values = np.atleast_2d(values)
     if values.size and not 0 <= values.min() <= values.max() <= 1:
         require_finite(values, range(PIXELS))
         row, pixel = np.argwhere((values < 0) | (values > 1))[0]
-        raise ValueError(
-            tr(
-                "Row {row}, pixel {pixel} is {value}, but pixels must be between 0 and 1. "
-                "For 0 to 255, use images / 255.",
-                row=row,
-                pixel=pixel,
-                value=values[row, pixel],
-            )
+        raise refusal(
+            "Row {row}, pixel {pixel} is {value}, but pixels must be between 0 and 1. For 0 to "
+            "255, use images / 255.",
+            row=row,
+            pixel=pixel,
+            value=values[row, pixel],
         )
     return values.astype(np.float32, copy=False)
 
@@ -136,8 +132,8 @@ class VAE:
         _require_counts(epochs=epochs, batch_size=batch_size)
         _require_training_data(images)
         if not learning_rate > 0:
-            raise ValueError(
-                tr("learning_rate is {rate}. It must be above 0; try 0.002.", rate=learning_rate)
+            raise refusal(
+                "learning_rate is {rate}. It must be above 0; try 0.002.", rate=learning_rate
             )
         self._reset()
         # Start by drawing the average image, so that training is spent on the differences.
@@ -149,13 +145,11 @@ class VAE:
             loss = self._train_one_epoch(images, batch_size, learning_rate)
             # Every pixel wrong would give ERROR_WEIGHT * PIXELS. NaN fails this test too.
             if not loss < ERROR_WEIGHT * PIXELS:
-                raise ValueError(
-                    tr(
-                        "The loss diverged (grew out of control) in epoch {epoch}. "
-                        "Train again with a learning_rate smaller than {rate}.",
-                        epoch=epoch,
-                        rate=learning_rate,
-                    )
+                raise refusal(
+                    "The loss diverged (grew out of control) in epoch {epoch}. Train again with a "
+                    "learning_rate smaller than {rate}.",
+                    epoch=epoch,
+                    rate=learning_rate,
                 )
             losses.append(loss)
             if on_epoch:
@@ -191,13 +185,11 @@ class VAE:
         self._require_training()
         points = np.atleast_2d(as_numbers(latent)).astype(np.float32)
         if points.shape[1:] != (self.latent_size,):
-            raise ValueError(
-                tr(
-                    "The latent points have shape {shape}. "
-                    "Give {size} numbers for each, as encode does.",
-                    shape=points.shape,
-                    size=self.latent_size,
-                )
+            raise refusal(
+                "The latent points have shape {shape}. Give {size} numbers for each, as encode "
+                "does.",
+                shape=points.shape,
+                size=self.latent_size,
             )
         require_finite(points, range(self.latent_size))
         imagine, draw = self.layers[2:]
@@ -205,33 +197,27 @@ class VAE:
 
     def _require_training(self) -> None:
         if not self.losses:
-            raise ValueError(
-                tr("This VAE is not trained yet. Run vae.fit(images) to its end first.")
-            )
+            raise refusal("This VAE is not trained yet. Run vae.fit(images) to its end first.")
 
 
 def _require_training_data(images: np.ndarray) -> None:
     if len(images) == 0:
-        raise ValueError(
-            tr(
-                "There are no images to train on. If you picked them with labels == digit, "
-                "no image has that label: the digits go from 0 to 9, written without quotes."
-            )
+        raise refusal(
+            "There are no images to train on. If you picked them with labels == digit, no image "
+            "has that label: the digits go from 0 to 9, written without quotes."
         )
     if len(images) < MIN_IMAGES:
-        raise ValueError(
-            tr(
-                "Training needs at least {needed} images, and there are {count}. "
-                "Collect more: a few hundred work much better.",
-                needed=MIN_IMAGES,
-                count=len(images),
-            )
+        raise refusal(
+            "Training needs at least {needed} images, and there are {count}. Collect more: a few "
+            "hundred work much better.",
+            needed=MIN_IMAGES,
+            count=len(images),
         )
 
 
 def _require_counts(**settings: int) -> None:
     for name, value in settings.items():
         if not isinstance(value, int | np.integer) or value < 1:
-            raise ValueError(
-                tr("{name} is {value!r}. Give a whole number, 1 or more.", name=name, value=value)
+            raise refusal(
+                "{name} is {value!r}. Give a whole number, 1 or more.", name=name, value=value
             )

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from helpers.launch import merge
 from helpers.launch.folder import PARTS, Folder, checksum
-from helpers.text import say, tr
+from helpers.text import tell
 
 # What a copy of the project holds besides the learner's files.
 PROJECT = {
@@ -128,4 +128,4 @@ def _keep_beside(old: OldFile, content: bytes, folder: Folder) -> None:
     name = str(path.with_stem(f"{path.stem} (other {checksum(content)[:6]})"))
     if folder.read(name) != content:
         folder.write(name, content)
-        say(tr("Kept another version, from {origin}, as {name}.", origin=old.origin, name=name))
+        tell("Kept another version, from {origin}, as {name}.", origin=old.origin, name=name)

@@ -11,7 +11,7 @@ from helpers.launch.lab import open_lab, split_options
 from helpers.launch.language import choose_language
 from helpers.launch.lock import try_lock, wait_for_lock
 from helpers.launch.workspace import refresh
-from helpers.text import quoted, say, tr, use_language
+from helpers.text import quoted, tell, tr, use_language
 
 
 def main() -> None:
@@ -115,11 +115,11 @@ def _start(path: Path, asked: Namespace, old_roots: list[Path]) -> None:
                 reason=error.strerror,
             )
         )
-    say(tr("Your workbook is in {path}", path=path))
+    tell("Your workbook is in {path}", path=path)
     if is_new and not asked.old:
-        say(tr('If you have answers in another folder, start again with --from "that folder".'))
+        tell('If you have answers in another folder, start again with --from "that folder".')
     if is_new and not asked.language:
-        say(tr("For the Japanese edition, start with --language ja. For English, --language en."))
+        tell("For the Japanese edition, start with --language ja. For English, --language en.")
     if not asked.copy_only:
         with in_lab:
             open_lab(path, asked.for_lab)

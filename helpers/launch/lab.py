@@ -9,7 +9,7 @@ from typing import Any
 from helpers import text
 from helpers.launch.folder import PRIVATE
 from helpers.launch.merge import keep_still_pictures
-from helpers.text import say, tr
+from helpers.text import tell, tr
 
 FIRST_LESSON = "notebooks/00_welcome.ipynb"
 SETTINGS = Path(__file__).with_name("lab_settings")  # no pop-ups, rendered help, labelled tabs
@@ -71,7 +71,7 @@ def before_saving(model: dict[str, Any], **_: Any) -> None:
 def open_lab(folder: Path, extra: list[str]) -> None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # use this Python's kernel, not an older one
     write_settings(folder)
-    say(tr("Opening JupyterLab. Keep this window open while you work."))
+    tell("Opening JupyterLab. Keep this window open while you work.")
     sys.stdout.flush()
     from jupyterlab.labapp import LabApp
 

@@ -9,7 +9,7 @@ from helpers.launch import merge
 from helpers.launch.adopt import adopt, old_files
 from helpers.launch.folder import PARTS, Folder, checksum
 from helpers.launch.pages import help_pages
-from helpers.text import first_few, say, tr
+from helpers.text import first_few, tell
 
 
 def refresh(folder: Folder, source: Path, old_roots: Sequence[Path] = ()) -> None:
@@ -34,20 +34,19 @@ def refresh(folder: Folder, source: Path, old_roots: Sequence[Path] = ()) -> Non
             attempt(old.name, partial(adopt, old, folder, course))
     if folder.written:
         names = first_few(sorted(folder.written))
-        say(tr("Copied your earlier work: {names}. From now on, use these copies.", names=names))
+        tell("Copied your earlier work: {names}. From now on, use these copies.", names=names)
     for name, ours in course.items():
         attempt(name, partial(_update_notebook, folder, name, ours))
     for name, page in help_pages(source, edition, folder.path).items():
         attempt(name, partial(_update_page, folder, name, page))
     if folder.written:
-        say(tr("Files added or updated: {count}.", count=len(folder.written)))
+        tell("Files added or updated: {count}.", count=len(folder.written))
     if stuck:
-        message = tr(
+        tell(
             "Not updated yet: {names}. Nothing is lost. Close JupyterLab and any program that has "
             "them open, check that the disk is not full or read-only, and start again.",
             names=first_few(sorted(set(stuck))),
         )
-        say(message)
 
 
 def read_course(source: Path) -> dict[str, merge.Notebook]:
@@ -56,7 +55,7 @@ def read_course(source: Path) -> dict[str, merge.Notebook]:
         for path in sorted((source / part).glob("[0-9][0-9]_*.ipynb")):
             notebook = merge.parse(path.read_bytes())
             if notebook is None:
-                say(tr("Skipped {path}, which is damaged.", path=path))
+                tell("Skipped {path}, which is damaged.", path=path)
             elif merge.is_stamped(notebook):  # otherwise it is a learner's, to be adopted
                 course[f"{part}/{path.name}"] = notebook
     return course
@@ -69,7 +68,7 @@ def _update_notebook(folder: Folder, name: str, ours: merge.Notebook) -> None:
         return
     mine = merge.parse(before)
     if mine is None:
-        say(tr("{name} is damaged, and was left as it is. Rename it to get a new one.", name=name))
+        tell("{name} is damaged, and was left as it is. Rename it to get a new one.", name=name)
         return
     if merge.is_up_to_date(mine, ours):
         return

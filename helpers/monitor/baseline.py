@@ -23,7 +23,7 @@ from helpers.monitor.machine import FEWEST_ROWS, Machine, Rows, learn
 from helpers.monitor.report import Report
 from helpers.monitor.wording import columns_table, fit_notes
 from helpers.mt.thresholds import require_rate
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal
 
 MOST_SENSORS = 2000
 
@@ -65,12 +65,10 @@ class Baseline:
         with threadpool_limits(1):  # on a busy computer, NumPy's threads wait for each other
             machine = learn(rows, Wishes(false_alarm_rate, frame.attrs.get("may_wander", True)))
         if not machine.states:
-            raise ValueError(
-                tr(
-                    "No product has {fewest} normal rows with values. Give more rows, or choose "
-                    "another column as the product (`by`).",
-                    fewest=FEWEST_ROWS,
-                )
+            raise refusal(
+                "No product has {fewest} normal rows with values. Give more rows, or choose "
+                "another column as the product (`by`).",
+                fewest=FEWEST_ROWS,
             )
         return cls(roles, machine, float(false_alarm_rate), longest_pause, storing.origin(frame))
 
@@ -78,17 +76,15 @@ class Baseline:
         """Judge each new row, by the baseline and the rows before it."""
         frame = as_frame(new, [role.name for role in self.roles])
         if len(frame) == 0:
-            raise ValueError(tr("There are no new rows. Check which rows you selected."))
+            raise refusal("There are no new rows. Check which rows you selected.")
         needed = [role.name for role in self.roles if role.in_distance or role.use == "product"]
         if missing := [name for name in needed if name not in frame]:
-            raise ValueError(
-                tr(
-                    "The new rows lack {missing}. They have {names}. Rename the columns to match, "
-                    "or leave these out of the normal rows too. Recordings need the same sample "
-                    "rate and channels.",
-                    missing=quoted(missing),
-                    names=quoted(list(frame)),
-                )
+            raise refusal(
+                "The new rows lack {missing}. They have {names}. Rename the columns to match, or "
+                "leave these out of the normal rows too. Recordings need the same sample rate and "
+                "channels.",
+                missing=quoted(missing),
+                names=quoted(list(frame)),
             )
         rows = _rows(frame, self.roles, self.longest_pause)
         with threadpool_limits(1):
@@ -145,21 +141,17 @@ def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01, **choi
 
 def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> list[Column]:
     if len(frame) < FEWEST_ROWS:
-        raise ValueError(
-            tr(
-                "There are {rows} normal rows. A baseline needs at least {fewest}, and works "
-                "better with hundreds. Check which rows you selected.",
-                rows=len(frame),
-                fewest=FEWEST_ROWS,
-            )
+        raise refusal(
+            "There are {rows} normal rows. A baseline needs at least {fewest}, and works better "
+            "with hundreds. Check which rows you selected.",
+            rows=len(frame),
+            fewest=FEWEST_ROWS,
         )
     product, chosen, ignored = (find_columns(names, frame) for names in (by, sensors, ignore))
     if len(product) > 1:
-        raise ValueError(tr("`by` takes one column. Join yours into one, or choose one of them."))
+        raise refusal("`by` takes one column. Join yours into one, or choose one of them.")
     if len(chosen or frame.columns.difference(ignored)) > MOST_SENSORS:
-        raise ValueError(
-            tr("A baseline takes at most {most:,} columns. Choose fewer.", most=MOST_SENSORS)
-        )
+        raise refusal("A baseline takes at most {most:,} columns. Choose fewer.", most=MOST_SENSORS)
     roles = []
     for name, cells in frame.items():
         if name in product:
@@ -169,12 +161,10 @@ def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> li
         else:
             roles.append(decide(name, cells, is_sensor=name in chosen))
     if not any(role.in_distance for role in roles):
-        raise ValueError(
-            tr(
-                "The normal rows have no column of measurements: each of {names} is text, a "
-                "counter, constant or left out. Use rows in which the sensors vary.",
-                names=quoted(list(frame)),
-            )
+        raise refusal(
+            "The normal rows have no column of measurements: each of {names} is text, a counter, "
+            "constant or left out. Use rows in which the sensors vary.",
+            names=quoted(list(frame)),
         )
     return roles
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers.files.recordings import LongRecording
 from helpers.monitor.frames import as_frame, numbers_in, times_in
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal
 
 MOST_CHANNELS = 64
 
@@ -27,12 +27,10 @@ def is_positive(number: Any) -> bool:
 
 def as_channels(signal: Any, sample_rate: Any) -> Channels:
     if sample_rate is not None and not is_positive(sample_rate):
-        raise ValueError(
-            tr(
-                "The sample rate is {rate!r}. Give the samples per second as a number, such as "
-                "48000, without quotes.",
-                rate=sample_rate,
-            )
+        raise refusal(
+            "The sample rate is {rate!r}. Give the samples per second as a number, such as 48000, "
+            "without quotes.",
+            rate=sample_rate,
         )
     if isinstance(signal, pd.DataFrame | pd.Series):
         return _from_table(as_frame(signal), sample_rate)
@@ -40,13 +38,11 @@ def as_channels(signal: Any, sample_rate: Any) -> Channels:
         signal = _as_array(signal)
     count = signal.shape[1] if signal.ndim == 2 else 1
     if not 0 < count <= MOST_CHANNELS:
-        raise ValueError(
-            tr(
-                "The signal has {count:,} columns, but it can have 1 to {most} channels. Give one "
-                "row per sample. If you have one row per channel, give signal.T.",
-                count=count,
-                most=MOST_CHANNELS,
-            )
+        raise refusal(
+            "The signal has {count:,} columns, but it can have 1 to {most} channels. Give one row "
+            "per sample. If you have one row per channel, give signal.T.",
+            count=count,
+            most=MOST_CHANNELS,
         )
     if sample_rate is None:
         raise _no_rate()
@@ -61,20 +57,16 @@ def _as_array(signal: Any) -> np.ndarray:
             return array
     except ValueError:  # rows of unequal length
         pass
-    raise ValueError(
-        tr(
-            "The signal must be numbers, with one row per sample and one column per channel. "
-            "For a file, first write: signal, sample_rate = read_recording(path)"
-        )
+    raise refusal(
+        "The signal must be numbers, with one row per sample and one column per channel. For a "
+        "file, first write: signal, sample_rate = read_recording(path)"
     )
 
 
 def _no_rate() -> ValueError:
-    return ValueError(
-        tr(
-            "The sample rate is missing. Give the samples per second, from your logger's "
-            "settings. Samples that are 0.001 s apart have a sample rate of 1000."
-        )
+    return refusal(
+        "The sample rate is missing. Give the samples per second, from your logger's settings. "
+        "Samples that are 0.001 s apart have a sample rate of 1000."
     )
 
 
@@ -98,14 +90,12 @@ def _from_table(table: pd.DataFrame, sample_rate: float | None) -> Channels:
         else:
             channels[name] = values
     if not 0 < len(channels) <= MOST_CHANNELS:
-        raise ValueError(
-            tr(
-                "Of the columns {names}, {count} hold a waveform. Choose 1 to {most} columns of "
-                "numbers that go up and down, with one row per sample.",
-                names=quoted(list(table)),
-                count=len(channels),
-                most=MOST_CHANNELS,
-            )
+        raise refusal(
+            "Of the columns {names}, {count} hold a waveform. Choose 1 to {most} columns of "
+            "numbers that go up and down, with one row per sample.",
+            names=quoted(list(table)),
+            count=len(channels),
+            most=MOST_CHANNELS,
         )
     jumps = _jumps(clocks[0]) if clocks else np.arange(0)
     if (times := times_in(table)) is not None:

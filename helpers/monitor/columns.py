@@ -10,7 +10,7 @@ import pandas as pd
 from helpers.monitor.counters import Counter, as_counter
 from helpers.monitor.frames import numbers_in, words_in
 from helpers.mt.rows import Floats
-from helpers.text import tr
+from helpers.text import refusal
 
 # Words that make a column a switch even if the normal rows never show it switching.
 SWITCH_WORDS = {"ON", "OFF", "TRUE", "FALSE", "OPEN", "CLOSE", "CLOSED", "RUN", "STOP"}
@@ -64,12 +64,10 @@ def decide(name: str, cells: pd.Series, is_sensor: bool = False) -> Column:
         else:
             column = _of_numbers(name, values, is_sensor)
     if is_sensor and column.use in ("text", "empty"):
-        raise ValueError(
-            tr(
-                "Column {name!r} cannot be a sensor: the normal rows have no numbers in it. "
-                "Take it out of the list of sensors.",
-                name=name,
-            )
+        raise refusal(
+            "Column {name!r} cannot be a sensor: the normal rows have no numbers in it. Take it "
+            "out of the list of sensors.",
+            name=name,
         )
     return column
 

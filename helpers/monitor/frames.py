@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.mt.rows import Floats
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal, tr
 
 HUGE = 1e100  # the square of this still fits in a float
 
@@ -33,8 +33,8 @@ def as_frame(data: Any, names: Sequence[str] = ()) -> pd.DataFrame:
     try:
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
     except (ValueError, TypeError):
-        raise ValueError(
-            tr("These data are not a table. Give one row per sample, as read_table(path) does.")
+        raise refusal(
+            "These data are not a table. Give one row per sample, as read_table(path) does."
         ) from None
     return frame.set_axis(_column_names(frame, names), axis=1)
 
@@ -43,19 +43,17 @@ def _column_names(frame: pd.DataFrame, names: Sequence[str]) -> list[str]:
     width = frame.shape[1]
     if list(frame.columns) == list(range(width)):  # an array has no names
         if names and len(frame) and len(names) != width:
-            raise ValueError(
-                tr(
-                    "The new rows have {new} columns and the normal rows {normal}. Give both the "
-                    "same columns, in the same order.",
-                    new=width,
-                    normal=len(names),
-                )
+            raise refusal(
+                "The new rows have {new} columns and the normal rows {normal}. Give both the same "
+                "columns, in the same order.",
+                new=width,
+                normal=len(names),
             )
         return list(names[:width]) or [f"column {j}" for j in range(width)]
     own = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
     if repeated := list(pd.Index(own)[pd.Index(own).duplicated()]):
-        raise ValueError(
-            tr("Two columns have the name {names}. Rename one of them.", names=quoted(repeated))
+        raise refusal(
+            "Two columns have the name {names}. Rename one of them.", names=quoted(repeated)
         )
     unmatched = {spelling(name): name for name in set(names) - set(own)}
     return [name if name in names else unmatched.pop(spelling(name), name) for name in own]
@@ -69,12 +67,10 @@ def find_columns(wanted: Any, frame: pd.DataFrame) -> list[str]:
     found: list[Any] = []
     for name in [wanted] if np.isscalar(wanted) else wanted:
         if name not in frame and spelling(name) not in known:
-            raise ValueError(
-                tr(
-                    "There is no column {name!r}. Choose from {names}.",
-                    name=name,
-                    names=quoted(list(frame), 30),
-                )
+            raise refusal(
+                "There is no column {name!r}. Choose from {names}.",
+                name=name,
+                names=quoted(list(frame), 30),
             )
         found.append(name if name in frame else known[spelling(name)])
     return found

@@ -8,7 +8,7 @@ import pandas as pd
 
 from helpers.files.tables.stamps import read_clock, read_day, split
 from helpers.monitor.frames import row_label, times_in
-from helpers.text import tr
+from helpers.text import refusal
 
 
 def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
@@ -16,7 +16,7 @@ def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
     if periods is None:
         return np.full(len(table), True)
     if np.ndim(np.array(periods, object)) == 0 or len(periods) == 0:
-        raise ValueError(tr("A period needs a start and an end."))
+        raise refusal("A period needs a start and an end.")
     if isinstance(periods, range) or not any(map(np.iterable, _without_text(periods))):
         periods = [periods]  # one pair, without the list around it
     chosen = np.full(len(table), False)
@@ -24,20 +24,18 @@ def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
         if isinstance(period, range):
             period = (period.start, period.stop)
         if np.shape(np.array(period, object)) != (2,):
-            raise ValueError(tr("A period needs a start and an end."))
+            raise refusal("A period needs a start and an end.")
         start, end = period
         rows = _between(start, end, table)
         if not rows.any() and _between(end, start, table).any():
-            raise ValueError(tr("{period} ends before it starts. Swap the two.", period=period))
+            raise refusal("{period} ends before it starts. Swap the two.", period=period)
         if not rows.any():
-            raise ValueError(
-                tr(
-                    "{period} holds no row. The table has {rows:,} rows, from {first} to {last}.",
-                    period=period,
-                    rows=len(table),
-                    first=row_label(table, 0),
-                    last=row_label(table, len(table) - 1),
-                )
+            raise refusal(
+                "{period} holds no row. The table has {rows:,} rows, from {first} to {last}.",
+                period=period,
+                rows=len(table),
+                first=row_label(table, 0),
+                last=row_label(table, len(table) - 1),
             )
         chosen |= rows
     return chosen
@@ -54,7 +52,7 @@ def _between(start: Any, end: Any, table: pd.DataFrame) -> np.ndarray:
         return rows
     times = times_in(table)
     if times is None:
-        raise ValueError(tr("The table has no column of dates, so give whole row numbers."))
+        raise refusal("The table has no column of dates, so give whole row numbers.")
     times = times.dt.tz_localize(None)
     first = times.min() if start is None else _time(start, hour_of_a_bare_date=0)
     stop = pd.Timestamp.max if end is None else _time(end, hour_of_a_bare_date=24)
@@ -67,12 +65,10 @@ def _time(written: Any, hour_of_a_bare_date: int) -> pd.Timestamp:
     day = read_day(date, "ymd")
     seconds = read_clock(clock) if clock else 3600 * hour_of_a_bare_date
     if day is None or np.isnan(seconds):
-        raise ValueError(
-            tr(
-                "Cannot read {time!r} as a time. Give two whole row numbers, or two times in "
-                "quotes, each with its year, month and day.",
-                time=written,
-            )
+        raise refusal(
+            "Cannot read {time!r} as a time. Give two whole row numbers, or two times in quotes, "
+            "each with its year, month and day.",
+            time=written,
         )
     return pd.Timestamp(day) + pd.Timedelta(microseconds=round(seconds * 1e6))
 

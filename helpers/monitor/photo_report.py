@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.files.saving import save_new
-from helpers.text import quoted, say, tr
+from helpers.text import quoted, refusal, say, tr
 
 
 class PhotoReport:
@@ -37,22 +37,19 @@ class PhotoReport:
 
         scored = self.table.dropna().sort_values("d2", ascending=False)
         if scored.empty:
-            raise ValueError(tr("No photo has a score. The report's `table` gives the reasons."))
+            raise refusal("No photo has a score. The report's `table` gives the reasons.")
         if isinstance(which, str):
             chosen = scored[scored["file"] == which]
         elif 1 <= which <= MOST_PANELS:
             chosen = scored.head(which)
         else:
-            raise ValueError(
-                tr("Ask for 1 to {most} photos, or for one by name.", most=MOST_PANELS)
-            )
+            raise refusal("Ask for 1 to {most} photos, or for one by name.", most=MOST_PANELS)
         if chosen.empty:
-            message = tr(
+            raise refusal(
                 "No such photo has a score. Give a whole name from the report's `table`, such as "
                 "{name!r}.",
                 name=scored["file"].iloc[0],
             )
-            raise ValueError(message)
         panels = {}
         for place, name in chosen["file"].items():
             panels[name] = self._heat_map(self.paths[place])  # read again, so none is kept
@@ -61,7 +58,7 @@ class PhotoReport:
     def save(self, path: str | Path) -> Path:
         """Write the table as a CSV file that Excel opens. No file is replaced."""
         if Path(path).suffix.lower() != ".csv":
-            raise ValueError(tr("End the name {name!r} with .csv.", name=Path(path).name))
+            raise refusal("End the name {name!r} with .csv.", name=Path(path).name)
         names = self.table["file"].str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)  # no formula
         text = self.table.assign(file=names).to_csv(index=False, float_format="%.6g")
         return save_new(path, text.encode("utf-8-sig", "replace"))

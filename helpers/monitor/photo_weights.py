@@ -16,7 +16,7 @@ from safetensors.numpy import load
 
 from helpers.draw.progress import progress
 from helpers.images.resnet import ResNet
-from helpers.text import tr
+from helpers.text import refusal, tr
 
 MODEL, FILE, MEGABYTES = "timm/resnet18.a1_in1k", "model.safetensors", 47
 PAGE = f"https://huggingface.co/{MODEL}/tree/main"
@@ -33,15 +33,14 @@ def load_resnet(folder: str | Path | None) -> tuple[ResNet, str]:
         content = path.read_bytes()
         network = ResNet(load(content))
     except (OSError, SafetensorError, KeyError, ValueError):
-        message = tr(
+        raise refusal(
             "ResNet-18's weights are missing or damaged in {path}. Download {file} ({size} MB) "
             "from {page} into a folder, and give that folder as `weights`.",
             path=path,
             file=FILE,
             size=MEGABYTES,
             page=PAGE,
-        )
-        raise ValueError(message) from None
+        ) from None
     return network, hashlib.sha256(content).hexdigest()
 
 
@@ -95,7 +94,7 @@ class _Download(Thread):
             pass
         if path := _cached():
             return path
-        message = tr(
+        raise refusal(
             "ResNet-18's weights could not be downloaded. Try again, or, on any computer with "
             "internet access, download {file} ({size} MB) from {page}. Copy it into a folder "
             "here, and give that folder as `weights`. The edge features need no download.",
@@ -103,4 +102,3 @@ class _Download(Thread):
             size=MEGABYTES,
             page=PAGE,
         )
-        raise ValueError(message)

@@ -19,7 +19,7 @@ from helpers.images.cell_spaces import CellSpaces, far_out, held_out_scores, lim
 from helpers.monitor.photo_report import PhotoReport
 from helpers.monitor.photo_views import SAMPLE, each, evenly, fit_template, read_for, views
 from helpers.mt.thresholds import require_rate, scores_needed
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal, tr
 
 FEWEST, MOST = 10, 400  # good photos; more than MOST would cost memory and add little
 SMALLEST, LARGEST = 32, 448  # `size`
@@ -39,8 +39,7 @@ class Encoder:
         if name == "edges":
             return cls(name, edge_features)
         if name != "resnet":
-            message = tr('features is {name!r}. Choose "edges" or "resnet".', name=name)
-            raise ValueError(message)
+            raise refusal('features is {name!r}. Choose "edges" or "resnet".', name=name)
         from helpers.monitor.photo_weights import load_resnet
 
         network, fingerprint = load_resnet(weights)
@@ -129,8 +128,8 @@ class PhotoDetector:
         content = load_json(path, FORMAT, VERSION)
         encoder = Encoder.named(content["features"], weights)
         if encoder.fingerprint != content["weights"]:
-            raise ValueError(
-                tr("This detector was fitted with other weights. Give their folder as `weights`.")
+            raise refusal(
+                "This detector was fitted with other weights. Give their folder as `weights`."
             )
         template = Template(_unpacked(content["template"]))
         spaces = CellSpaces(_unpacked(content["mean"]), _unpacked(content["inverse"]))
@@ -192,13 +191,12 @@ def _left_out(names: list[str], reason: str) -> str:
 
 def _require_size(size: int) -> None:
     if not (isinstance(size, Integral) and SMALLEST <= size <= LARGEST):
-        message = tr(
+        raise refusal(
             "size is {size!r}. Give a whole number from {low} to {high}, without quotes.",
             size=size,
             low=SMALLEST,
             high=LARGEST,
         )
-        raise ValueError(message)
 
 
 def _require_enough(count: int, notes: list[str]) -> None:

@@ -15,7 +15,7 @@ from helpers.monitor.frames import find_columns
 from helpers.monitor.machine import FEWEST_ROWS
 from helpers.monitor.report import Report
 from helpers.monitor.waveforms import waveform_features
-from helpers.text import quoted, say, tr
+from helpers.text import quoted, refusal, tell
 
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xls")
 
@@ -36,32 +36,27 @@ def compare_recordings(
     tables = [_frames_of(path, columns, sample_rate, frame_seconds) for path in paths]
     for path, table in zip(paths, tables, strict=True):
         if set(table) != set(tables[0]):
-            raise ValueError(
-                tr(
-                    "{name} and {first} have different sample rates or channels, so they cannot "
-                    "be compared. Record both with the same device and settings. Only one of "
-                    "them has {names}.",
-                    name=path.name,
-                    first=paths[0].name,
-                    names=quoted(sorted(set(table) ^ set(tables[0])), 4),
-                )
+            raise refusal(
+                "{name} and {first} have different sample rates or channels, so they cannot be "
+                "compared. Record both with the same device and settings. Only one of them has "
+                "{names}.",
+                name=path.name,
+                first=paths[0].name,
+                names=quoted(sorted(set(table) ^ set(tables[0])), 4),
             )
     if len({path.suffix.lower() in TABLES for path in paths}) > 1:
-        note = tr(
-            "Some files are sound files, and some are tables. A sound file runs from −1 to 1. "
-            "If the tables are in another unit, even a healthy machine will alarm."
+        tell(
+            "Some files are sound files, and some are tables. A sound file runs from −1 to 1. If "
+            "the tables are in another unit, even a healthy machine will alarm."
         )
-        say(note)
     normal = pd.concat(tables[:-1])
     normal.attrs["sources"] = [str(path) for path in paths[:-1]]
     tables[-1].attrs["sources"] = [str(paths[-1])]
     if len(normal.drop_duplicates()) < FEWEST_ROWS:
-        raise ValueError(
-            tr(
-                "The healthy recordings are too short, or silent. They must give at least "
-                "{fewest} different frames, and a few hundred are better.",
-                fewest=FEWEST_ROWS,
-            )
+        raise refusal(
+            "The healthy recordings are too short, or silent. They must give at least {fewest} "
+            "different frames, and a few hundred are better.",
+            fewest=FEWEST_ROWS,
         )
     report = Baseline.fit(normal, false_alarm_rate).score(tables[-1])
     if (report.table["verdict"] != "normal").mean() > 0.5:
@@ -73,24 +68,20 @@ def _paths(healthy: Any, new: Any) -> list[Path]:
     """The healthy files, and then the new one."""
     names = [*healthy, new] if isinstance(healthy, list | tuple) else [healthy, new]
     if len(names) < 2 or not all(isinstance(name, str | Path) for name in names):
-        raise ValueError(
-            tr(
-                "Give a list of healthy files and one new file, each in quotes, such as "
-                '["monday.wav", "tuesday.wav"] and "today.wav".'
-            )
+        raise refusal(
+            "Give a list of healthy files and one new file, each in quotes, such as "
+            '["monday.wav", "tuesday.wav"] and "today.wav".'
         )
     paths = [Path(name).expanduser() for name in names]
     if len({path.is_relative_to(DATA) for path in paths}) > 1:
-        raise ValueError(
-            tr("Some files are yours, and some are still the examples. Replace all the examples.")
+        raise refusal(
+            "Some files are yours, and some are still the examples. Replace all the examples."
         )
     if paths[-1].resolve() in [path.resolve() for path in paths[:-1]]:
-        raise ValueError(
-            tr(
-                "{name} is both a healthy file and the new one, so it would always look normal. "
-                "Judge a file that is not in the baseline.",
-                name=paths[-1].name,
-            )
+        raise refusal(
+            "{name} is both a healthy file and the new one, so it would always look normal. Judge "
+            "a file that is not in the baseline.",
+            name=paths[-1].name,
         )
     return paths
 
@@ -103,26 +94,23 @@ def _frames_of(path: Path, columns: Any, rate: Any, frame_seconds: Any) -> pd.Da
     else:
         signal, own_rate = read_recording(path)
         if columns or rate not in (None, own_rate):
-            raise ValueError(
-                tr(
-                    "{name} is a sound file, with its own channels and {rate} samples per second. "
-                    "Set the columns and the sample rate to None.",
-                    name=path.name,
-                    rate=own_rate,
-                )
+            raise refusal(
+                "{name} is a sound file, with its own channels and {rate} samples per second. Set "
+                "the columns and the sample rate to None.",
+                name=path.name,
+                rate=own_rate,
             )
         rate = own_rate
     try:
         table = waveform_features(signal, rate, frame_seconds)
     except ValueError as error:
-        raise ValueError(tr("{name}: {problem}", name=path.name, problem=error)) from None
-    note = tr(  # the seconds show up a wrong sample rate
+        raise refusal("{name}: {problem}", name=path.name, problem=error) from None
+    tell(
         "{name}: {frames:,} frames, from 0 to {last:,.1f} seconds.",
         name=path.name,
         frames=len(table),
         last=table.index[-1],
     )
-    say(note)
     return table
 
 
@@ -130,9 +118,8 @@ def _tell_of_gain(normal: pd.DataFrame, new: pd.DataFrame) -> None:
     """Another gain moves every band alike. So can a real change, so the verdicts stand."""
     rise = (new.median() - normal.median()).filter(like="–").dropna()
     if len(rise) > 0 and np.ptp(rise) < abs(rise.mean()) / 2:
-        note = tr(
+        tell(
             "Every band has moved by about {rise:+.0f} dB. Before you blame the machine, check "
             "the recorder's gain, the sensor's place, and the machine's speed.",
             rise=rise.mean(),
         )
-        say(note)

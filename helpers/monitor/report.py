@@ -24,7 +24,7 @@ from helpers.monitor.machine import Rows
 from helpers.monitor.report_csv import save_csv
 from helpers.monitor.spaces import gap_patterns
 from helpers.monitor.wording import reasons, usual_range, value_as_text
-from helpers.text import first_few, quoted, tr
+from helpers.text import first_few, quoted, refusal, tr
 
 SHOWN_EVENTS, SHOWN_COLUMNS = 10, 40
 
@@ -292,7 +292,7 @@ class Report:
         if path.suffix.lower() == ".csv":
             return save_csv(self.table, path)
         if path.suffix.lower() != ".xlsx":
-            raise ValueError(tr("End the name {name!r} with .xlsx or .csv.", name=path.name))
+            raise refusal("End the name {name!r} with .xlsx or .csv.", name=path.name)
         from helpers.monitor.report_excel import save_excel  # it imports matplotlib
 
         return save_excel(self, path)

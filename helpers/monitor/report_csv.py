@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.files.saving import save_new
-from helpers.text import say, tr
+from helpers.text import refusal, tell
 
 EXCEL_ROWS = 1_048_575
 
@@ -25,12 +25,10 @@ def _is_report(path: Path) -> bool:
 
 def save_csv(table: pd.DataFrame, path: Path) -> Path:
     if path.is_file() and not _is_report(path):
-        raise ValueError(
-            tr(
-                "{name} exists and is not a report, so it may be your data. It was not "
-                "overwritten. Choose another name.",
-                name=path.name,
-            )
+        raise refusal(
+            "{name} exists and is not a report, so it may be your data. It was not overwritten. "
+            "Choose another name.",
+            name=path.name,
         )
     table = table.rename_axis([name or "row" for name in table.index.names])
     table = table.round({"d2": 4}).reset_index(allow_duplicates=True)
@@ -41,11 +39,9 @@ def save_csv(table: pd.DataFrame, path: Path) -> Path:
     text = table.to_csv(index=False, header=header, lineterminator="\r\n", float_format="%.15g")
     target = save_new(path, text.encode("utf-8-sig"))  # without this mark, Excel garbles Japanese
     if len(table) > EXCEL_ROWS:
-        say(
-            tr(
-                "Excel shows only the first {most:,} of these {rows:,} rows.",
-                most=EXCEL_ROWS,
-                rows=len(table),
-            )
+        tell(
+            "Excel shows only the first {most:,} of these {rows:,} rows.",
+            most=EXCEL_ROWS,
+            rows=len(table),
         )
     return target

@@ -17,7 +17,7 @@ from helpers.files.saving import save_new
 from helpers.monitor.events import event_headings, verdict_names
 from helpers.monitor.frames import times_in
 from helpers.monitor.report_csv import EXCEL_ROWS
-from helpers.text import tr
+from helpers.text import refusal, tr
 
 EXCEL_COLUMNS = 16_384
 ADDED_COLUMNS = 5  # the row's number, verdict, D², cause and reason
@@ -29,16 +29,14 @@ HEADING = {"bold": True, "bg_color": "#E4E9EE", "text_wrap": True, "valign": "to
 def save_excel(report: Any, path: Path) -> Path:
     height, width = len(report.new), report.new.shape[1] + ADDED_COLUMNS
     if height > EXCEL_ROWS or width > EXCEL_COLUMNS:
-        raise ValueError(
-            tr(
-                "This report has {rows:,} rows and {columns:,} columns, but Excel holds only "
-                "{most_rows:,} and {most_columns:,}. Score a smaller part of the table, or end "
-                "the name with .csv.",
-                rows=height,
-                columns=width,
-                most_rows=EXCEL_ROWS,
-                most_columns=EXCEL_COLUMNS,
-            )
+        raise refusal(
+            "This report has {rows:,} rows and {columns:,} columns, but Excel holds only "
+            "{most_rows:,} and {most_columns:,}. Score a smaller part of the table, or end the "
+            "name with .csv.",
+            rows=height,
+            columns=width,
+            most_rows=EXCEL_ROWS,
+            most_columns=EXCEL_COLUMNS,
         )
     events = report.events.assign(verdict=report.events["verdict"].map(verdict_names()))
     columns = [tr("column"), tr("use"), tr("why"), tr("usual range")]

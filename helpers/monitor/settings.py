@@ -16,7 +16,7 @@ from helpers.monitor.machine import FEWEST_ROWS
 from helpers.monitor.periods import as_written, rows_in
 from helpers.monitor.report import with_whole_numbers
 from helpers.monitor.settings_cell import EXAMPLES, Slip, Watcher, slip_in
-from helpers.text import quoted, say, tr
+from helpers.text import quoted, refusal, tell, tr
 
 REQUIRED = ("FILE", "NORMAL_ROWS")
 READ_OPTIONS = list(read_table.__kwdefaults__ or {})
@@ -76,7 +76,7 @@ class Settings:
         with self._setting("FALSE_ALARM_RATE") as rate:
             self.false_alarm_rate = 0.01 if rate is None else rate
             if not isinstance(self.false_alarm_rate, float) or not 0 < self.false_alarm_rate < 1:
-                raise ValueError(tr("Give a number between 0 and 1. For 1%, that is 0.01."))
+                raise refusal("Give a number between 0 and 1. For 1%, that is 0.01.")
         with self._setting("FILE") as file:
             whole = self._read_file(file)
         self._choose_columns(whole)
@@ -89,19 +89,15 @@ class Settings:
                 if file is not None:
                     self._new = self._read_file(file)
             if file is not None and self._new_rows_are_normal():
-                raise ValueError(
-                    tr(
-                        "The rows of NEW_FILE are among the normal rows, so a fault in them would "
-                        "be learnt as normal. Choose a period that leaves them out."
-                    )
+                raise refusal(
+                    "The rows of NEW_FILE are among the normal rows, so a fault in them would be "
+                    "learnt as normal. Choose a period that leaves them out."
                 )
             if len(self._new) == 0:
-                raise ValueError(
-                    tr(
-                        "All {rows:,} rows are normal, so none is left to judge. Choose fewer, or "
-                        "give a NEW_FILE.",
-                        rows=len(table),
-                    )
+                raise refusal(
+                    "All {rows:,} rows are normal, so none is left to judge. Choose fewer, or "
+                    "give a NEW_FILE.",
+                    rows=len(table),
                 )
             if len(self._normal) < FEWEST_ROWS:
                 Baseline.fit(self._normal)  # its message says how many are needed
@@ -112,14 +108,12 @@ class Settings:
         with self._setting("NEW_FILE"):
             baseline.score(self._new[:1])  # does it have the columns?
         self._checked = self._as_text()
-        say(
-            tr(
-                "✓ {normal:,} normal rows, from {start} to {end}, and {new:,} new rows.",
-                normal=len(self._normal),
-                start=baseline.origin["from"],
-                end=baseline.origin["to"],
-                new=len(self._new),
-            )
+        tell(
+            "✓ {normal:,} normal rows, from {start} to {end}, and {new:,} new rows.",
+            normal=len(self._normal),
+            start=baseline.origin["from"],
+            end=baseline.origin["to"],
+            new=len(self._new),
         )
 
     def _new_rows_are_normal(self) -> bool:
@@ -144,7 +138,7 @@ class Settings:
         options: Any
         with self._setting("READ_OPTIONS") as options:
             if not isinstance(options, dict | None) or set(options or {}) - set(READ_OPTIONS):
-                raise ValueError(tr("Choose from {names}.", names=quoted(READ_OPTIONS, 10)))
+                raise refusal("Choose from {names}.", names=quoted(READ_OPTIONS, 10))
         options = {"missing": codes, "sheet": sheet, **(options or {})}
         try:
             table = read_table(path, **options)
@@ -183,22 +177,18 @@ class Settings:
                 return
             name, *bad = _as_list(answers)
             if not np.isscalar(name):
-                raise ValueError(
-                    tr("Give one column, with no square brackets. Put any others in IGNORE.")
-                )
+                raise refusal("Give one column, with no square brackets. Put any others in IGNORE.")
             (column,) = find_columns(name, self._new)
             cells = self._new[column]
             values = cells.dropna().unique().tolist()
             words = [spelling(word) for item in bad for word in _as_list(item)]
             bad = [value for value in values if spelling(value) in words]
             if not words or (len(values) > 1 and not bad):
-                raise ValueError(
-                    tr(
-                        "After the column's name, give the value that means bad. {name!r} holds "
-                        "{values}.",
-                        name=column,
-                        values=quoted(values),
-                    )
+                raise refusal(
+                    "After the column's name, give the value that means bad. {name!r} holds "
+                    "{values}.",
+                    name=column,
+                    values=quoted(values),
                 )
         self.answers = (column, bad)
         for name in self._normal:
@@ -212,7 +202,7 @@ class Settings:
                     )
                 self._normal = self._normal[~is_bad]
                 if is_bad.any():
-                    say(tr("Bad rows left out of the normal rows: {rows:,}.", rows=is_bad.sum()))
+                    tell("Bad rows left out of the normal rows: {rows:,}.", rows=is_bad.sum())
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -9,7 +9,7 @@ from scipy.fft import rfft
 
 from helpers.draw.progress import progress
 from helpers.monitor.channels import as_channels, is_positive
-from helpers.text import say, tr
+from helpers.text import refusal, tell, tr
 
 # In Hz, about an octave apart. They are the same for every recording, so that columns match.
 EDGES = [0.4, 0.8, 1.5, 3, 6, 12, 23, 47, 94, 188, 375, 750, 1500, 3000, 6000, 12000]
@@ -67,23 +67,19 @@ def _frame_size(samples: int, rate: float, seconds: Any) -> int:
     if seconds is None:
         seconds = 0.1 if rate >= 1500 else 1 if rate >= 30 else 64 / rate
     if not is_positive(seconds) or rate * seconds < FEWEST_SAMPLES:
-        raise ValueError(
-            tr(
-                "A frame needs at least {fewest} samples. Give frame_seconds as a number of "
-                "{shortest:.3g} or more.",
-                fewest=FEWEST_SAMPLES,
-                shortest=1.01 * FEWEST_SAMPLES / rate,
-            )
+        raise refusal(
+            "A frame needs at least {fewest} samples. Give frame_seconds as a number of "
+            "{shortest:.3g} or more.",
+            fewest=FEWEST_SAMPLES,
+            shortest=1.01 * FEWEST_SAMPLES / rate,
         )
     size = round(rate * float(seconds))
     if samples < size:
-        raise ValueError(
-            tr(
-                "The signal has {samples:,} samples, but one frame needs {size:,}. Give a longer "
-                "recording, and check the sample rate.",
-                samples=samples,
-                size=size,
-            )
+        raise refusal(
+            "The signal has {samples:,} samples, but one frame needs {size:,}. Give a longer "
+            "recording, and check the sample rate.",
+            samples=samples,
+            size=size,
         )
     return size
 
@@ -119,17 +115,14 @@ def _describe(frames: np.ndarray, first_bins: np.ndarray) -> np.ndarray:
 def _tell_of_gaps(has_gap: np.ndarray) -> None:
     """`has_gap` has one row per frame, and one column per channel."""
     if has_gap.all():
-        raise ValueError(
-            tr(
-                "Every frame has an empty cell or a jump in time. A waveform needs evenly spaced "
-                "samples. Give a part without gaps, or a smaller frame_seconds."
-            )
+        raise refusal(
+            "Every frame has an empty cell or a jump in time. A waveform needs evenly spaced "
+            "samples. Give a part without gaps, or a smaller frame_seconds."
         )
     if has_gap.any():
-        note = tr(
+        tell(
             "Frames with an empty cell or a jump in time: {gaps:,} of {frames:,}. They are left "
             "empty for the channels that have the gap.",
             gaps=has_gap.any(axis=1).sum(),
             frames=len(has_gap),
         )
-        say(note)

@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers.mt.rows import Floats, require_finite, table_to_score
 from helpers.mt.unit_space import UnitSpace
-from helpers.text import tr
+from helpers.text import refusal
 
 
 def orthogonal_array(k: int) -> np.ndarray:
@@ -33,7 +33,7 @@ def item_gains(normal: Any, abnormal: Any) -> Floats:
     rows = table_to_score(abnormal, space.names)
     require_finite(rows, space.names)
     if len(rows) == 0:
-        raise ValueError(tr("There are no abnormal rows. Give at least one row of a known fault."))
+        raise refusal("There are no abnormal rows. Give at least one row of a known fault.")
     plan = orthogonal_array(len(space.names))
     sn = np.zeros(len(plan))
     for run, used in enumerate(plan):
@@ -45,11 +45,9 @@ def item_gains(normal: Any, abnormal: Any) -> Floats:
 
 def _sn_ratio(d2: Floats) -> float:
     if d2.min() < 1e-20:
-        raise ValueError(
-            tr(
-                "Abnormal row {row} equals the normal mean in all the variables of one run, "
-                "so its S/N ratio is minus infinity. Leave that row out.",
-                row=d2.argmin(),
-            )
+        raise refusal(
+            "Abnormal row {row} equals the normal mean in all the variables of one run, so its "
+            "S/N ratio is minus infinity. Leave that row out.",
+            row=d2.argmin(),
         )
     return -10 * np.log10(np.mean(1 / d2))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal, tr
 
 Floats = NDArray[np.float64]
 
@@ -34,29 +34,25 @@ def normal_table(normal: Any, names: Sequence[Any] | None) -> tuple[np.ndarray, 
     if table.ndim == 1:
         table = table.reshape(-1, 1)
     if table.ndim != 2 or table.size == 0:
-        raise ValueError(
-            tr(
-                "The normal data have shape {shape}. Give a table with one row per sample and "
-                "one column per variable. A 0 means that your mask or slice picked nothing.",
-                shape=table.shape,
-            )
+        raise refusal(
+            "The normal data have shape {shape}. Give a table with one row per sample and one "
+            "column per variable. A 0 means that your mask or slice picked nothing.",
+            shape=table.shape,
         )
     n, k = table.shape
     if names is None:
         names = range(k)
     if len(names) != k:
-        raise ValueError(
-            tr("There are {k} columns but {count} names. Give one for each.", k=k, count=len(names))
+        raise refusal(
+            "There are {k} columns but {count} names. Give one for each.", k=k, count=len(names)
         )
     if n <= k:
-        raise ValueError(
-            tr(
-                "A unit space of {k} variables needs at least {needed} rows, and there are {n}. "
-                "Collect more normal rows or use fewer variables. Each row is one sample.",
-                k=k,
-                needed=k + 1,
-                n=n,
-            )
+        raise refusal(
+            "A unit space of {k} variables needs at least {needed} rows, and there are {n}. "
+            "Collect more normal rows or use fewer variables. Each row is one sample.",
+            k=k,
+            needed=k + 1,
+            n=n,
         )
     return table, tuple(names)
 
@@ -70,13 +66,11 @@ def table_to_score(rows: Any, names: Sequence[Any]) -> np.ndarray:
     if table.ndim < 2:
         table = table.reshape(-1, 1) if k == 1 else table.reshape(1, -1)
     if table.ndim != 2 or table.shape[1] != k:
-        raise ValueError(
-            tr(
-                "The unit space has {k} variables, but these rows have shape {shape}. "
-                "Give {k} columns, in the same order as the normal data.",
-                k=k,
-                shape=table.shape,
-            )
+        raise refusal(
+            "The unit space has {k} variables, but these rows have shape {shape}. Give {k} "
+            "columns, in the same order as the normal data.",
+            k=k,
+            shape=table.shape,
         )
     return table
 
@@ -100,17 +94,15 @@ def _match_by_name(rows: Any, names: Sequence[Any]) -> bool:
 def _select_columns(data: Any, names: Sequence[Any]) -> Any:
     labels = _labels(data)
     if missing := [name for name in names if name not in labels]:
-        raise ValueError(
-            tr(
-                "These rows lack {missing}, which the normal data had. "
-                "Their columns are {present}. Add or rename what is missing.",
-                missing=quoted(missing),
-                present=quoted(labels),
-            )
+        raise refusal(
+            "These rows lack {missing}, which the normal data had. Their columns are {present}. "
+            "Add or rename what is missing.",
+            missing=quoted(missing),
+            present=quoted(labels),
         )
     for name in names:
         if labels.count(name) > 1:
-            raise ValueError(tr("The name {name!r} is used twice. Rename one column.", name=name))
+            raise refusal("The name {name!r} is used twice. Rename one column.", name=name)
     return data if labels == list(names) else data[list(names)]
 
 
@@ -122,8 +114,8 @@ def as_numbers(data: Any) -> np.ndarray:
         values = np.asarray(data)
     except ValueError:
         odd = np.argmax([np.size(row) != np.size(data[0]) for row in data])
-        raise ValueError(
-            tr("Rows 0 and {row} differ in length. Give one number for each variable.", row=odd)
+        raise refusal(
+            "Rows 0 and {row} differ in length. Give one number for each variable.", row=odd
         ) from None
     if values.dtype.kind in "fiub":  # floats, integers or True and False
         return values
@@ -152,12 +144,10 @@ def require_finite(table: np.ndarray, names: Sequence[Any]) -> None:
     """Refuse a table with a gap (NaN) or an infinity, naming the first one."""
     if not np.isfinite(table).all():
         row, column = np.argwhere(~np.isfinite(table))[0]
-        raise ValueError(
-            tr(
-                "Row {row} (counting from 0), column {column!r} is {value}, not a measurement. "
-                "Correct the value or leave that row out.",
-                row=row,
-                column=names[column],
-                value=table[row, column],
-            )
+        raise refusal(
+            "Row {row} (counting from 0), column {column!r} is {value}, not a measurement. "
+            "Correct the value or leave that row out.",
+            row=row,
+            column=names[column],
+            value=table[row, column],
         )

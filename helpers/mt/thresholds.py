@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from helpers.mt.rows import Floats, as_numbers, require_finite
-from helpers.text import tr
+from helpers.text import refusal
 
 
 def calibrated_limit(normal_scores: Any, false_alarm_rate: float) -> float:
@@ -21,14 +21,12 @@ def calibrated_limit(normal_scores: Any, false_alarm_rate: float) -> float:
     m = len(scores)
     rank = math.ceil((m + 1) * (1 - _as_fraction(false_alarm_rate)))
     if rank > m:
-        raise ValueError(
-            tr(
-                "A false-alarm rate of {rate} needs the scores of at least {needed} normal rows, "
-                "and there are {m}. Collect more, or accept a higher rate.",
-                rate=false_alarm_rate,
-                needed=scores_needed(false_alarm_rate),
-                m=m,
-            )
+        raise refusal(
+            "A false-alarm rate of {rate} needs the scores of at least {needed} normal rows, and "
+            "there are {m}. Collect more, or accept a higher rate.",
+            rate=false_alarm_rate,
+            needed=scores_needed(false_alarm_rate),
+            m=m,
         )
     return float(np.partition(scores, rank - 1)[rank - 1])  # sorts only as far as it must
 
@@ -89,12 +87,10 @@ def sweep_thresholds(normal_scores: Any, anomaly_scores: Any, thresholds: Any = 
 
 def require_rate(false_alarm_rate: float) -> None:
     if not (isinstance(false_alarm_rate, Real) and 0 < false_alarm_rate < 1):
-        raise ValueError(
-            tr(
-                "false_alarm_rate is {rate!r}, but it must be a number between 0 and 1. "
-                "For 1%, write 0.01.",
-                rate=false_alarm_rate,
-            )
+        raise refusal(
+            "false_alarm_rate is {rate!r}, but it must be a number between 0 and 1. For 1%, write "
+            "0.01.",
+            rate=false_alarm_rate,
         )
 
 
@@ -107,13 +103,11 @@ def _as_fraction(false_alarm_rate: float) -> Fraction:
 def _scores(values: Any, name: str) -> Floats:
     scores = as_numbers(values).astype(float)
     if scores.ndim != 1 or len(scores) == 0:
-        raise ValueError(
-            tr(
-                "{name} has shape {shape}. Give a list or array of one or more numbers. "
-                "Put a single number in square brackets.",
-                name=name,
-                shape=scores.shape,
-            )
+        raise refusal(
+            "{name} has shape {shape}. Give a list or array of one or more numbers. Put a single "
+            "number in square brackets.",
+            name=name,
+            shape=scores.shape,
         )
     require_finite(scores.reshape(-1, 1), [name])
     return scores

@@ -12,7 +12,7 @@ import numpy as np
 
 from helpers.mt.rows import Floats, centred_blocks, normal_table, require_finite, table_to_score
 from helpers.mt.thresholds import require_rate
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal
 
 # An eigenvalue of R below this is rounding error. Real near-twin sensors give 4e-8.
 DEPENDENT = 1e-10
@@ -42,7 +42,7 @@ class UnitSpace:
         if not np.isfinite(std).all():
             require_finite(table, labels)
             huge = labels[std.argmax()]
-            raise ValueError(tr("Column {name!r} is too large. Use a larger unit.", name=huge))
+            raise refusal("Column {name!r} is too large. Use a larger unit.", name=huge)
         _require_variation(mean, std, labels)
         correlation = covariance / np.outer(std, std)  # the same as z.T @ z / n
         np.fill_diagonal(correlation, 1)
@@ -131,12 +131,10 @@ def _mean_and_covariance(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _require_variation(mean: Floats, std: Floats, names: tuple[Any, ...]) -> None:
     rounding_error = 1e-15 * np.abs(mean)  # as between 0.3 and 0.1 + 0.2
     if constant := [names[j] for j in np.flatnonzero(std <= rounding_error)]:
-        raise ValueError(
-            tr(
-                "In the normal data, these columns are constant: {names}. With a standard "
-                "deviation of 0 there is nothing to divide by. Leave out what never changes.",
-                names=quoted(constant),
-            )
+        raise refusal(
+            "In the normal data, these columns are constant: {names}. With a standard deviation "
+            "of 0 there is nothing to divide by. Leave out what never changes.",
+            names=quoted(constant),
         )
 
 
@@ -145,10 +143,8 @@ def _require_an_inverse(correlation: Floats, names: tuple[Any, ...]) -> None:
     variances, directions = np.linalg.eigh(correlation)
     part_in_it = np.linalg.norm(directions[:, variances < DEPENDENT], axis=1)
     if dependent := [names[j] for j in np.flatnonzero(part_in_it > 1e-4)]:
-        raise ValueError(
-            tr(
-                "In the normal data, columns {names} are dependent: one can be calculated "
-                "exactly from the others, so R has no inverse. Leave one of them out.",
-                names=quoted(dependent),
-            )
+        raise refusal(
+            "In the normal data, columns {names} are dependent: one can be calculated exactly "
+            "from the others, so R has no inverse. Leave one of them out.",
+            names=quoted(dependent),
         )

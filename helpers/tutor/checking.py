@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from helpers.text import say, tr, translated
+from helpers.text import say, tell, tr, translated
 from helpers.tutor.attempts import Interrupted
 from helpers.tutor.diagnosis import Trial, explain, place, printed
 from helpers.tutor.exercise import Function, by_lesson, by_name
@@ -103,7 +103,7 @@ def hint(name: str, number: int | None = None) -> None:
         if number == 0 or (number < 3 and name not in _tried_since_hint):
             number += 1
     if number not in (1, 2, 3):
-        say(tr('There are three hints. Write 1, 2 or 3, as in hint("{name}", 2).', name=name))
+        tell('There are three hints. Write 1, 2 or 3, as in hint("{name}", 2).', name=name)
         return
     _hints_given[name] = number = int(number)
     _tried_since_hint.discard(name)
@@ -115,7 +115,7 @@ def hint(name: str, number: int | None = None) -> None:
     for title, text in zip(titles[:number], by_name()[name].hints, strict=False):
         say(f"{title}\n{translated(text)}")
     if number < 3:
-        say(tr('For the next hint, write hint("{name}", {next}).', name=name, next=number + 1))
+        tell('For the next hint, write hint("{name}", {next}).', name=name, next=number + 1)
 
 
 def tally(lesson: int) -> Result:

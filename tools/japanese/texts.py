@@ -19,6 +19,7 @@ class Key(NamedTuple):
 
 Swap = Callable[[Key, str], str]  # is also given the line around the text
 
+TRANSLATING = ("tr", "refusal", "tell")  # the functions of helpers/text.py that take a message
 FENCE = re.compile(r"^( *```\w*\n.*?^ *```)$", re.MULTILINE | re.DOTALL)
 NEW_LINE = re.compile(r" *([-*>] |\d+\. |#+ |\||</?(details|summary)|\$\$|$)")
 WHOLE_LINE = re.compile(r" *(#+ |\||$)|.*(</summary>|<details>|\S\$\$|  )$")
@@ -171,11 +172,11 @@ def _comments(code: str) -> list[tuple[int, int, str]]:
 
 
 def messages_in(code: str) -> list[tuple[Key, str]]:
-    """What a module prints: the texts given to `tr`, and an exercise's hints and mistakes."""
+    """What a module prints: its messages, and an exercise's hints and mistakes."""
     tree, nodes = ast.parse(code), []
     named = {ast.unparse(n.targets[0]): n.value for n in tree.body if isinstance(n, ast.Assign)}
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "tr":
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in TRANSLATING:
             nodes.append(node.args[0])
         elif isinstance(node, ast.keyword) and node.arg in ("mistakes", "suspects", "hints"):
             texts = getattr(node.value, "keys", []) + getattr(node.value, "elts", [])

@@ -15,7 +15,7 @@ from helpers.files.tables.header import Header, find_header
 from helpers.files.tables.layout import Layout, find_layout
 from helpers.files.tables.reading import NoTable, Options, Reading
 from helpers.files.tables.source import read_text
-from helpers.text import first_few, quoted, tr
+from helpers.text import first_few, quoted, refusal, tr
 
 NO_MARK = "\x01"  # as the decimal mark, this makes pandas leave 1.5 and 1,5 as text
 _WRAPPING = re.compile(r'^\s+|\s+$|^="(.*)"$')  # padding, and Excel's ="00120"
@@ -87,7 +87,7 @@ def _read_cells(layout: Layout, header: Header, decimal: str | None) -> tuple[pd
                 skipinitialspace=f"{separator} ".encode() in lines[:10_000],
             )
     except pd.errors.ParserError:
-        raise ValueError(tr('A cell opens with " and never closes. Correct it.')) from None
+        raise refusal('A cell opens with " and never closes. Correct it.') from None
     cells.columns, cells.index = range(width), cells.index + first.line
     if b'"' in lines and lines.count(b"\n") > len(cells) + 1:
         remarks.require_closed_quotes(cells, layout)
@@ -153,12 +153,10 @@ def _settle_decimal(cells: list[str], layout: Layout) -> str:
     decimal, doubtful = find_decimal(cells)
     if decimal or not doubtful or (layout.separator in ", " and "," not in doubtful):
         return decimal or "."
-    raise ValueError(
-        tr(
-            'The mark in {number!r} may start decimals or separate thousands. Give decimal="." or '
-            'decimal="," for the mark that starts decimals in this file.',
-            number=doubtful,
-        )
+    raise refusal(
+        'The mark in {number!r} may start decimals or separate thousands. Give decimal="." or '
+        'decimal="," for the mark that starts decimals in this file.',
+        number=doubtful,
     )
 
 
@@ -172,13 +170,11 @@ def _names(
         if not header.name(j) and not column.count() and (j >= width or j not in words):
             continue
         if j >= width and column.dtype == float:
-            raise ValueError(
-                tr(
-                    "Line {line} has more cells than the table has columns. Correct it, or give "
-                    "last_line={last} if the table ends there.",
-                    line=column.first_valid_index(),
-                    last=column.first_valid_index() - 1,
-                )
+            raise refusal(
+                "Line {line} has more cells than the table has columns. Correct it, or give "
+                "last_line={last} if the table ends there.",
+                line=column.first_valid_index(),
+                last=column.first_valid_index() - 1,
             )
         name = header.name(j) or f"column {j}"
         seen[name] += 1

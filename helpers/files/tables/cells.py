@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from helpers.files.tables.stamps import is_stamp
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal
 
 Kind = Literal["number", "date", "text", "empty"]
 
@@ -129,10 +129,8 @@ def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
             doubtful = doubtful or cell.strip()
     rare, usual = sorted(only, key=lambda mark: len(only[mark]))
     if len(only[rare]) > 0.05 * len(only[usual]):
-        raise ValueError(
-            tr(
-                'Numbers such as {cells} use two decimal marks. Give decimal="." or decimal=",".',
-                cells=quoted([only["."][0], only[","][0]]),
-            )
+        raise refusal(
+            'Numbers such as {cells} use two decimal marks. Give decimal="." or decimal=",".',
+            cells=quoted([only["."][0], only[","][0]]),
         )
     return (usual if only[usual] else None), doubtful

@@ -12,7 +12,7 @@ from typing import Any
 
 from helpers.files.tables.cells import kind_of
 from helpers.files.tables.reading import Options, require_shape, require_size
-from helpers.text import quoted, tr
+from helpers.text import quoted, refusal, tr
 
 _ADDRESS = re.compile(r'(?<= r=")([A-Z]*)(\d+)(?=")')  # of a cell, or of a row
 _FILLED_CELL = re.compile(r'c r="([A-Z]+)(\d+)"[^>/]*>')
@@ -56,13 +56,13 @@ def _open_sheets(path: Path, raw: bytes, wanted: str | None) -> list[Any]:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted not in (None, *book.sheet_names):
             choices = quoted(book.sheet_names, 40)
-            raise ValueError(tr("There is no such sheet. Choose from {names}.", names=choices))
+            raise refusal("There is no such sheet. Choose from {names}.", names=choices)
         names = [wanted] if wanted else names
         merges = path.suffix.lower() != ".ods"  # the library cannot list them there
         sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
     except (CalamineError, zipfile.BadZipFile):
-        raise ValueError(
-            tr("Cannot read it as an Excel workbook. Unzip it, or save it with no password.")
+        raise refusal(
+            "Cannot read it as an Excel workbook. Unzip it, or save it with no password."
         ) from None
     return [sheet for sheet in sheets if sheet.height]
 

@@ -10,7 +10,7 @@ from helpers.files.tables import columns
 from helpers.files.tables.body import read_file
 from helpers.files.tables.cells import plain
 from helpers.files.tables.reading import NoTable, Options, Reading, require_size
-from helpers.text import japanese, quoted, tr
+from helpers.text import japanese, quoted, refusal, tr
 
 ENDINGS = re.compile(r"\.(csv|tsv|txt|dat|log|prn|asc|lvm|xls[xmb]?|ods)", re.IGNORECASE)
 REPORT_COLUMNS = {"d2", "verdict", "main_cause", "main cause"}  # a saved report is not a log
@@ -32,7 +32,7 @@ def read_folder(folder: Path, options: Options) -> Reading:
                 raise ValueError(_about(path, error)) from None
     readings = [reading for reading in readings if not _is_report(_keys(reading))]
     if not readings:
-        raise ValueError(tr("{folder} has no CSV or Excel table. Check its name.", folder=folder))
+        raise refusal("{folder} has no CSV or Excel table. Check its name.", folder=folder)
 
     joined = _join(_those_that_fit(readings))
     if others := [path.name for path in paths if path not in joined.sources]:
@@ -81,14 +81,12 @@ def _those_that_fit(readings: list[Reading]) -> list[Reading]:
         odd = [name for name in [*reading.table, *model.table] if _key(name) in keys ^ usual]
         odd += [n for n, u in reading.units.items() if _key(model.units.get(n, u)) != _key(u)]
         if odd and (2 * len(keys & usual) >= len(usual) or is_rival):
-            raise ValueError(
-                tr(
-                    "{name} differs from {model} in the names or units of {columns}. Correct it, "
-                    "or move it out of the folder.",
-                    name=path.name,
-                    model=model.sources[0].name,
-                    columns=quoted(odd),
-                )
+            raise refusal(
+                "{name} differs from {model} in the names or units of {columns}. Correct it, or "
+                "move it out of the folder.",
+                name=path.name,
+                model=model.sources[0].name,
+                columns=quoted(odd),
             )
     return fitting
 
@@ -144,4 +142,4 @@ def put_in_time_order(reading: Reading) -> None:
     counts = turns[turns["old"] != turns["new"]].value_counts()
     if counts.max() > 2:
         names = quoted([reading.sources[int(file)].name for file in counts.idxmax()])
-        raise ValueError(tr("{names} cover the same time. Use a folder per machine.", names=names))
+        raise refusal("{names} cover the same time. Use a folder per machine.", names=names)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from helpers.files.tables.cells import UNIT, kind_of, names_a_time, plain
 from helpers.files.tables.layout import Layout
 from helpers.files.tables.lines import Row, rows_of
-from helpers.text import tr
+from helpers.text import refusal
 
 # A first cell that says what its row holds, and so is not the name of the first column.
 _UNITS_LABEL = re.compile(r"\W*(\w_)?(units?(_label)?|単位|einheit)\W*", re.IGNORECASE)
@@ -236,12 +236,10 @@ def _require_enough_names(rows: list[Row], layout: Layout) -> None:
     row = max(rows, key=lambda row: len(row.cells))
     names, values = len(row.cells), len(layout.pattern.kinds)
     if names < values or (layout.separator == " " and names > values):
-        raise ValueError(
-            tr(
-                "Line {line} has {names} names for {values} columns. Give header_line={line} if "
-                "they belong to the first columns, or else add the missing names.",
-                line=row.line,
-                names=names,
-                values=values,
-            )
+        raise refusal(
+            "Line {line} has {names} names for {values} columns. Give header_line={line} if they "
+            "belong to the first columns, or else add the missing names.",
+            line=row.line,
+            names=names,
+            values=values,
         )

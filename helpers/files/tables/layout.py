@@ -14,7 +14,7 @@ from helpers.files.tables.cells import ERROR_WORD, Kind, is_statistic, plain, to
 from helpers.files.tables.lines import Row, find_separator, line_start, rows_of
 from helpers.files.tables.reading import NoTable, Options
 from helpers.files.tables.source import UNREADABLE
-from helpers.text import tr
+from helpers.text import refusal, tr
 
 
 @dataclass
@@ -111,7 +111,7 @@ def find_layout(text: bytes, separator: str | None, options: Options) -> Layout:
         if options.decimal == ",":  # each line, such as 56,63, is one number
             return find_layout(text, ";", options)
         if layout.above and len(layout.above[-1].cells) == 1:
-            raise ValueError(tr('Give decimal="," if 1,5 is one number, or separator="," if two.'))
+            raise refusal('Give decimal="," if 1,5 is one number, or separator="," if two.')
     return layout
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 from helpers.files.tables.cells import Kind, kind_of
 from helpers.files.tables.reading import require_shape
-from helpers.text import tr
+from helpers.text import refusal
 
 
 @dataclass(eq=False)
@@ -55,7 +55,7 @@ def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Itera
             yield Row(cells, first, start, position)
             first, start = line, position
     except csv.Error:
-        raise ValueError(tr('A cell opens with " and never closes. Correct it.')) from None
+        raise refusal('A cell opens with " and never closes. Correct it.') from None
 
 
 def line_start(text: bytes, line: int) -> int:

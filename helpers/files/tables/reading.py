@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from helpers.text import tr
+from helpers.text import refusal
 
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 2000
@@ -29,13 +29,13 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
-            raise ValueError(tr('Give decimal="." or decimal=",".'))
+            raise refusal('Give decimal="." or decimal=",".')
         mark = self.separator
         if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
-            raise ValueError(tr('The separator must be one character, such as ";" or "\\t".'))
+            raise refusal('The separator must be one character, such as ";" or "\\t".')
         for line in (self.header_line, self.last_line):
             if line is not None and (not isinstance(line, int | np.integer) or line < 0):
-                raise ValueError(tr("header_line and last_line must be line numbers, such as 3."))
+                raise refusal("header_line and last_line must be line numbers, such as 3.")
 
 
 @dataclass
@@ -63,25 +63,21 @@ class Reading:
 
 def require_size(path: Path, size: int) -> None:
     if size > MAX_BYTES:
-        raise ValueError(
-            tr(
-                "{name} holds {size:,.0f} MB unpacked, and the limit is {limit} MB. Use a shorter "
-                "period or fewer columns.",
-                name=path.name,
-                size=size / 1e6,
-                limit=MAX_BYTES // 10**6,
-            )
+        raise refusal(
+            "{name} holds {size:,.0f} MB unpacked, and the limit is {limit} MB. Use a shorter "
+            "period or fewer columns.",
+            name=path.name,
+            size=size / 1e6,
+            limit=MAX_BYTES // 10**6,
         )
 
 
 def require_shape(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise ValueError(
-            tr(
-                "The table is too large: it has {columns:,} columns, and the limits are {most:,} "
-                "columns and {cells:,} cells. Save only what you need, with one row per sample.",
-                columns=columns,
-                most=MAX_COLUMNS,
-                cells=MAX_CELLS,
-            )
+        raise refusal(
+            "The table is too large: it has {columns:,} columns, and the limits are {most:,} "
+            "columns and {cells:,} cells. Save only what you need, with one row per sample.",
+            columns=columns,
+            most=MAX_COLUMNS,
+            cells=MAX_CELLS,
         )

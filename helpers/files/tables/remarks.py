@@ -9,7 +9,7 @@ from helpers.files.tables.cells import STATISTICS, is_statistic, kind_of, label_
 from helpers.files.tables.columns import spell
 from helpers.files.tables.layout import Layout, Pattern
 from helpers.files.tables.lines import Row
-from helpers.text import tr
+from helpers.text import refusal
 
 _MAY_BE_A_LABEL = re.compile(r"ave(rage)?|avg|max(imum)?|min(imum)?|range|count|std|sd|3s")
 
@@ -41,13 +41,11 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
     if not row.filled or any(row.filled == old.filled for old in layout.above):
         return True
     if len(row.filled) > 1 and pattern.is_names(row) and not set(row.filled) & set(missing):
-        raise ValueError(
-            tr(
-                "Line {line} seems to start a second table. Give last_line={last} for the first or "
-                "header_line={line} for the second, or missing= if its words mean 'no value'.",
-                line=row.line,
-                last=row.line - 1,
-            )
+        raise refusal(
+            "Line {line} seems to start a second table. Give last_line={last} for the first or "
+            "header_line={line} for the second, or missing= if its words mean 'no value'.",
+            line=row.line,
+            last=row.line - 1,
         )
     if pattern.fits(row):
         return False
@@ -118,4 +116,4 @@ def require_closed_quotes(cells: pd.DataFrame, layout: Layout) -> None:
         swallowed = column.astype("str").str.contains(whole_row)
         if swallowed.any():
             line = swallowed.idxmax()
-            raise ValueError(tr('A " near line {n} takes in the lines below. Remove it.', n=line))
+            raise refusal('A " near line {n} takes in the lines below. Remove it.', n=line)

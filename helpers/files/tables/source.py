@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers.files.tables.excel import read_sheet
 from helpers.files.tables.reading import NoTable, Options, require_size
-from helpers.text import tr
+from helpers.text import refusal, tr
 
 ENCODINGS = frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis", "windows-1252"})
 UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
@@ -37,19 +37,18 @@ def read_text(path: Path, options: Options, notes: list[str]) -> tuple[bytes, st
 def _read_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
-            raise ValueError(
-                tr(
-                    "File not found: {path!r}, looking from {folder}. Check its name and ending, "
-                    'and on Windows put an r before the quotes: r"C:\\data\\log.csv".',
-                    path=str(path),
-                    folder=Path.cwd(),
-                )
+            raise refusal(
+                "File not found: {path!r}, looking from {folder}. Check its name and ending, and "
+                'on Windows put an r before the quotes: r"C:\\data\\log.csv".',
+                path=str(path),
+                folder=Path.cwd(),
             )
         require_size(path, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
-        message = tr("Cannot open it: {reason}. Close it if Excel has it.", reason=error.strerror)
-        raise ValueError(message) from None
+        raise refusal(
+            "Cannot open it: {reason}. Close it if Excel has it.", reason=error.strerror
+        ) from None
 
 
 def _as_utf8(raw: bytes, encoding: str | None) -> bytes:
@@ -59,7 +58,7 @@ def _as_utf8(raw: bytes, encoding: str | None) -> bytes:
         try:
             return raw.decode(encoding, "replace").encode()
         except LookupError:
-            raise ValueError(tr('That encoding is unknown. Try "cp932" or "utf-8".')) from None
+            raise refusal('That encoding is unknown. Try "cp932" or "utf-8".') from None
     if raw.isascii():
         return raw
     # Only whole lines that are not ASCII show the encoding. A live log may stop in a character.
@@ -71,10 +70,8 @@ def _as_utf8(raw: bytes, encoding: str | None) -> bytes:
     text = raw.decode(codec, "replace").encode()
     is_garbled = text.find(UNREADABLE, 0, -len(UNREADABLE)) >= 0 and UNREADABLE not in raw
     if is_garbled or ("utf" not in codec and _JAPANESE_IN_UTF8.search(sample)):
-        raise ValueError(
-            tr(
-                'The file mixes two encodings. Give encoding="utf-8" or encoding="cp932", '
-                "whichever shows the names rightly; the numbers are the same with both."
-            )
+        raise refusal(
+            'The file mixes two encodings. Give encoding="utf-8" or encoding="cp932", whichever '
+            "shows the names rightly; the numbers are the same with both."
         )
     return text
