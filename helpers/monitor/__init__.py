@@ -1,1 +1,1 @@
-"""From a learner's own data to verdicts and a report."""
+"""From a learner's table, recording or photos to verdicts and a report. Start at baseline.py."""

@@ -16,12 +16,12 @@ from threadpoolctl import threadpool_limits
 from helpers.files.stored import load_json, save_json
 from helpers.monitor import storing
 from helpers.monitor.columns import Column, decide, without_error_codes
-from helpers.monitor.fitting import Wishes
 from helpers.monitor.frames import as_frame, find_columns, pauses, words_in
-from helpers.monitor.judging import Findings, Reason, judge
-from helpers.monitor.machine import FEWEST_ROWS, Machine, Rows, learn
-from helpers.monitor.report import Report
-from helpers.monitor.wording import columns_table, fit_notes
+from helpers.monitor.model.fitting import Wishes
+from helpers.monitor.model.judging import Findings, Reason, judge
+from helpers.monitor.model.machine import FEWEST_ROWS, Machine, Rows, learn
+from helpers.monitor.reports.report import Report
+from helpers.monitor.reports.wording import columns_table, fit_notes
 from helpers.mt.thresholds import require_rate
 from helpers.text import quoted, refusal
 

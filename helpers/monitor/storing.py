@@ -9,9 +9,9 @@ import pandas as pd
 from helpers.monitor.columns import Column
 from helpers.monitor.counters import Counter
 from helpers.monitor.frames import row_label
-from helpers.monitor.machine import Machine
-from helpers.monitor.spaces import Space
-from helpers.monitor.state import State
+from helpers.monitor.model.machine import Machine
+from helpers.monitor.model.spaces import Space
+from helpers.monitor.model.state import State
 
 KIND, VERSION = "MT Workbook baseline", 1
 

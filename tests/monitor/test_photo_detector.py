@@ -11,7 +11,8 @@ from safetensors.numpy import save_file
 from scipy.ndimage import rotate
 
 from helpers import PhotoDetector, example_photos
-from helpers.monitor import photo_weights, photos
+from helpers.monitor.photos import detector as photos
+from helpers.monitor.photos import weights as photo_weights
 
 GOOD, NEW = sorted(example_photos("good").iterdir()), example_photos("new")
 OK, RUST = Image.open(NEW / "ok_0.jpg").convert("RGB"), Image.open(NEW / "rust.jpg").convert("RGB")

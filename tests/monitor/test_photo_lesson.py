@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.monitor import photo_weights
+from helpers.monitor.photos import weights as photo_weights
 from tools.in_process import run
 from tools.notebooks import ROOT, read
 

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from helpers.monitor.photos import PhotoDetector
+from helpers.monitor.photos.detector import PhotoDetector
 from helpers.mt.thresholds import sweep_thresholds
 from tools.benchmarks.timing import duration, header, row
 

@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from helpers.images.cell_spaces import CellSpaces, held_out_scores, limit_from
 from helpers.images.resnet import CHANNELS, MEAN, STD
-from helpers.monitor.photo_weights import FILE, MODEL
+from helpers.monitor.photos.weights import FILE, MODEL
 
 
 @torch.inference_mode()

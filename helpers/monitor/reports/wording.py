@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from helpers.monitor.columns import Column
-from helpers.monitor.judging import Reason
-from helpers.monitor.machine import Machine
-from helpers.monitor.state import AVERAGED, State
+from helpers.monitor.model.judging import Reason
+from helpers.monitor.model.machine import Machine
+from helpers.monitor.model.state import AVERAGED, State
 from helpers.mt.thresholds import scores_needed
 from helpers.text import first_few, tr
 

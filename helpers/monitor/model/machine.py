@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.fitting import Wishes, fit_state
-from helpers.monitor.splitting import far_from_the_rest, find_states, resolution
-from helpers.monitor.state import State
+from helpers.monitor.model.fitting import Wishes, fit_state
+from helpers.monitor.model.splitting import far_from_the_rest, find_states, resolution
+from helpers.monitor.model.state import State
 from helpers.mt.rows import Floats
 
 FEWEST_ROWS = 10

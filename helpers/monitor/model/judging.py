@@ -7,8 +7,8 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from helpers.monitor.machine import Machine, Rows, standstill
-from helpers.monitor.state import AVERAGED, State
+from helpers.monitor.model.machine import Machine, Rows, standstill
+from helpers.monitor.model.state import AVERAGED, State
 from helpers.mt.rows import Floats
 
 

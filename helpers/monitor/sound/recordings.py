@@ -10,11 +10,11 @@ from helpers.files.datasets import DATA
 from helpers.files.recordings import read_recording
 from helpers.files.tables import read_table
 from helpers.monitor.baseline import Baseline
-from helpers.monitor.channels import is_clock
 from helpers.monitor.frames import find_columns
-from helpers.monitor.machine import FEWEST_ROWS
-from helpers.monitor.report import Report
-from helpers.monitor.waveforms import waveform_features
+from helpers.monitor.model.machine import FEWEST_ROWS
+from helpers.monitor.reports.report import Report
+from helpers.monitor.sound.channels import is_clock
+from helpers.monitor.sound.waveforms import waveform_features
 from helpers.text import quoted, refusal, tell
 
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xls")

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.monitor.judging import Findings, Reason
+from helpers.monitor.model.judging import Findings, Reason
 from helpers.text import tr
 
 VERDICTS = ["normal", "anomaly", "not scored", "changed"]

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.fft import rfft
 
 from helpers.draw.progress import progress
-from helpers.monitor.channels import as_channels, is_positive
+from helpers.monitor.sound.channels import as_channels, is_positive
 from helpers.text import refusal, tell, tr
 
 # In Hz, about an octave apart. They are the same for every recording, so that columns match.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from helpers.monitor.wander import WANDERS, slow_share
+from helpers.monitor.model.wander import WANDERS, slow_share
 from helpers.mt.rows import Floats
 
 MOST_STATES = 12

@@ -11,19 +11,19 @@ import numpy as np
 import pandas as pd
 
 from helpers.draw.markup import NO_MATHS, html_table
-from helpers.monitor.events import (
+from helpers.monitor.frames import name_as_text, numbers_in, row_label, row_names
+from helpers.monitor.model.judging import Findings, Reason, contributions
+from helpers.monitor.model.machine import Rows
+from helpers.monitor.model.spaces import gap_patterns
+from helpers.monitor.reports.as_csv import save_csv
+from helpers.monitor.reports.events import (
     VERDICTS,
     event_headings,
     find_events,
     verdict_codes,
     verdict_names,
 )
-from helpers.monitor.frames import name_as_text, numbers_in, row_label, row_names
-from helpers.monitor.judging import Findings, Reason, contributions
-from helpers.monitor.machine import Rows
-from helpers.monitor.report_csv import save_csv
-from helpers.monitor.spaces import gap_patterns
-from helpers.monitor.wording import reasons, usual_range, value_as_text
+from helpers.monitor.reports.wording import reasons, usual_range, value_as_text
 from helpers.text import first_few, quoted, refusal, tr
 
 SHOWN_EVENTS, SHOWN_COLUMNS = 10, 40
@@ -293,7 +293,7 @@ class Report:
             return save_csv(self.table, path)
         if path.suffix.lower() != ".xlsx":
             raise refusal("End the name {name!r} with .xlsx or .csv.", name=path.name)
-        from helpers.monitor.report_excel import save_excel  # it imports matplotlib
+        from helpers.monitor.reports.as_excel import save_excel  # it imports matplotlib
 
         return save_excel(self, path)
 

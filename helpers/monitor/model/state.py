@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.spaces import (
+from helpers.monitor.model.spaces import (
     Space,
 )
-from helpers.monitor.wander import (
+from helpers.monitor.model.wander import (
     moving_average,
 )
 from helpers.mt.rows import Floats

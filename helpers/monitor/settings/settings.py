@@ -12,10 +12,10 @@ import pandas as pd
 from helpers.files.tables import read_table
 from helpers.monitor.baseline import Baseline
 from helpers.monitor.frames import find_columns, row_label, spelling, times_in, words_in
-from helpers.monitor.machine import FEWEST_ROWS
-from helpers.monitor.periods import as_written, rows_in
-from helpers.monitor.report import with_whole_numbers
-from helpers.monitor.settings_cell import EXAMPLES, Slip, Watcher, slip_in
+from helpers.monitor.model.machine import FEWEST_ROWS
+from helpers.monitor.reports.report import with_whole_numbers
+from helpers.monitor.settings.cell import EXAMPLES, Slip, Watcher, slip_in
+from helpers.monitor.settings.periods import as_written, rows_in
 from helpers.text import quoted, refusal, tell, tr
 
 REQUIRED = ("FILE", "NORMAL_ROWS")

@@ -14,9 +14,9 @@ import xlsxwriter
 from helpers.draw.progress import progress
 from helpers.draw.report_chart import report_chart
 from helpers.files.saving import save_new
-from helpers.monitor.events import event_headings, verdict_names
 from helpers.monitor.frames import times_in
-from helpers.monitor.report_csv import EXCEL_ROWS
+from helpers.monitor.reports.as_csv import EXCEL_ROWS
+from helpers.monitor.reports.events import event_headings, verdict_names
 from helpers.text import refusal, tr
 
 EXCEL_COLUMNS = 16_384

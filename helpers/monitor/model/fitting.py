@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.spaces import Space, held_out_blocks, limit_from, safe_covariance
-from helpers.monitor.splitting import sample_rows, with_medians
-from helpers.monitor.state import AVERAGED, State, jumps
-from helpers.monitor.wander import (
+from helpers.monitor.model.spaces import Space, held_out_blocks, limit_from, safe_covariance
+from helpers.monitor.model.splitting import sample_rows, with_medians
+from helpers.monitor.model.state import AVERAGED, State, jumps
+from helpers.monitor.model.wander import (
     is_log,
     moving_average,
     room_to_wander,

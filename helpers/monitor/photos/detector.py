@@ -16,8 +16,8 @@ from helpers.files.stored import load_json, save_json
 from helpers.images.alignment import Template, trim
 from helpers.images.cell_features import edge_features
 from helpers.images.cell_spaces import CellSpaces, far_out, held_out_scores, limit_from
-from helpers.monitor.photo_report import PhotoReport
-from helpers.monitor.photo_views import SAMPLE, each, evenly, fit_template, read_for, views
+from helpers.monitor.photos.report import PhotoReport
+from helpers.monitor.photos.views import SAMPLE, each, evenly, fit_template, read_for, views
 from helpers.mt.thresholds import require_rate, scores_needed
 from helpers.text import quoted, refusal, tr
 
@@ -40,7 +40,7 @@ class Encoder:
             return cls(name, edge_features)
         if name != "resnet":
             raise refusal('features is {name!r}. Choose "edges" or "resnet".', name=name)
-        from helpers.monitor.photo_weights import load_resnet
+        from helpers.monitor.photos.weights import load_resnet
 
         network, fingerprint = load_resnet(weights)
         return cls(name, network.features, fingerprint)

@@ -1,0 +1,1 @@
+"""Lesson 12: from photos of good parts to verdicts on new ones."""

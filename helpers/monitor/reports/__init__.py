@@ -1,0 +1,1 @@
+"""A baseline's verdicts as tables, sentences and files."""

@@ -1,0 +1,1 @@
+"""Lesson 11: from recordings to rows for a baseline."""
