@@ -89,6 +89,13 @@ def say(message: str) -> None:
     print(message.encode(encoding, "replace").decode(encoding))
 
 
+def ipython_shell() -> Any:
+    """What runs the notebook's cells, or None in a plain program."""
+    if "IPython" not in sys.modules:
+        return None
+    return sys.modules["IPython"].get_ipython()
+
+
 def first_few(items: Any, most: int = 5) -> str:
     """A list for a message: `3, 8, 9, 12, 40 and 2 more`."""
     shown = ", ".join(map(str, items[:most]))

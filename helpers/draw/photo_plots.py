@@ -1,5 +1,6 @@
 """Drawing for lesson 12: photos, and heat maps on top of them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,7 +25,7 @@ def _panels(count: int, shape: tuple[int, ...]) -> list[Axes]:
     ratio = shape[0] / shape[1]
     columns = min(count, 3 if ratio > 0.35 else 1)
     width = 7 if ratio <= 0.35 else 2.4
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     size = (width * columns + 0.6, rows * (min(width * ratio, 4) + 0.45))
     _, axes = plt.subplots(rows, columns, figsize=size, squeeze=False, dpi=80)
     for ax in axes.flat:

@@ -4,14 +4,13 @@ import io
 from collections.abc import Callable
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers.draw.plots import control_chart, outline
-from helpers.draw.style import GREY, LEGEND_BESIDE, RED, STYLE
+from helpers.draw.style import GREY, LEGEND_BESIDE, RED, plain_text_style
 from helpers.text import tr
 
 
@@ -45,7 +44,7 @@ def report_chart(table: Any, limit: float, label: Callable[[int], str], dpi: int
     """A PNG. Column names are drawn as they are, also with $ or _ in them."""
     causes = table["main_cause"][table["verdict"] == "anomaly"].value_counts()
     causes = causes[causes > 0].iloc[:6]
-    with mpl.rc_context(STYLE | {"text.parse_math": False}):
+    with plain_text_style():
         figure = Figure((8, 4.6))
         # Apart, so that long names beside the bars do not squeeze the chart above them.
         grid = figure.add_gridspec(2, height_ratios=[2, 1.15])

@@ -1,5 +1,6 @@
 """One look for every figure. Colours always come with a shape, a line style or a label."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib as mpl
@@ -34,3 +35,8 @@ STYLE: Any = {
 def use_style() -> None:
     """Give this notebook's figures the workbook's colours, size and Japanese font."""
     mpl.rcParams.update(STYLE)
+
+
+def plain_text_style() -> AbstractContextManager[None]:
+    """For a figure of the learner's data: our style, in which a name with $ stays as it is."""
+    return mpl.rc_context(STYLE | {"text.parse_math": False})

@@ -8,7 +8,6 @@ import numpy as np
 from helpers.text import japanese, refusal, tr
 
 DATA = Path(__file__).with_name("data")
-FAULT_START = 160  # the first faulty row of a fault run, counting from 0
 
 
 class Names(tuple[str, ...]):
@@ -64,7 +63,8 @@ def plant_variables() -> Names:
 def load_plant(run: str) -> np.ndarray:
     """One run of a simulated chemical plant: a row every 3 minutes, 33 variables.
 
-    "normal" has 500 rows. "later normal" and "fault 1" to "fault 21" have 960.
+    "normal" has 500 rows. "later normal" and "fault 1" to "fault 21" have 960. A fault starts
+    at row 160, counting from 0.
     """
     with np.load(DATA / "plant.npz") as runs:
         if run not in runs:

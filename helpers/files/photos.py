@@ -1,7 +1,6 @@
 """From a folder of photos, as a phone or a camera wrote them, to arrays of one size."""
 
 import os
-import re
 from contextlib import nullcontext
 from pathlib import Path
 from threading import Lock
@@ -11,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from helpers.files.datasets import DATA
+from helpers.files.paths import as_path, counting_order, existing
 from helpers.text import first_few, quoted, refusal, tr
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "GIF", "PPM")
@@ -36,15 +36,11 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
         paths = list(photos) if np.iterable(photos) else []
         if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
             raise refusal("Give a folder of photos, or a list of their paths.")
-        return [Path(path).expanduser() for path in paths], []
-    folder = Path(str(photos).strip().strip('"')).expanduser()  # Windows copies it with quotes
-    if os.path.isfile(folder):
+        return [as_path(path) for path in paths], []
+    folder = existing(photos)
+    if folder.is_file():
         return [folder], []
-    try:
-        entries = sorted(folder.iterdir(), key=_counting_order)
-    except (OSError, ValueError):  # "C:\01" holds a null character
-        raise ValueError(_cannot_open(folder)) from None
-    entries = [entry for entry in entries if not entry.name.startswith(".")]
+    entries = sorted(folder.glob("[!.]*"), key=counting_order)
     paths = [entry for entry in entries if entry.suffix.lower() in SUFFIXES]
     others = [entry.name for entry in entries if entry.suffix.lower() not in SUFFIXES]
     notes = [tr("Skipped, because they are not photos: {names}.", names=quoted(others))]
@@ -65,30 +61,8 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
     return paths, notes if others else []
 
 
-def _cannot_open(folder: Path) -> str:
-    if re.search(r"[\x00-\x1f\x7f-\x9f]", str(folder)):  # what Python makes of \n, \t or \2024
-        return tr(
-            "Cannot open the folder {folder!r}. Python has misread a backslash, so put an r "
-            'before the quotes: r"C:\\photos\\good".',
-            folder=str(folder),
-        )
-    return tr(
-        "Cannot open the folder {folder}. Check its name, or copy its whole path from your file "
-        "manager.",
-        folder=folder.absolute(),
-    )
-
-
-def _counting_order(path: Path) -> str:
-    """So that 9.jpg comes before 10.jpg."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(20), path.name.lower())
-
-
 def read_photo(path: Path, pixels: int) -> Image.Image:
     """Upright, and shrunk to no fewer than `pixels` pixels. Colour, or floats if 16-bit grey."""
-    too_large = tr(
-        "The photo has more than {most} megapixels. Save a smaller copy.", most=LARGEST_MEGAPIXELS
-    )
     if not os.path.isfile(path):
         raise refusal("There is no such file. Check its name and folder.")
     try:
@@ -99,16 +73,17 @@ def read_photo(path: Path, pixels: int) -> Image.Image:
             with _large_photo if megapixels > 13 else nullcontext():
                 return _unpack(image, pixels)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise ValueError(too_large) from None
+        raise refusal(
+            "The photo has more than {most} megapixels. Save a smaller copy.",
+            most=LARGEST_MEGAPIXELS,
+        ) from None
     except Exception:  # Pillow has many kinds of error for a damaged file
         if path.suffix.lower() in (".heic", ".heif"):
-            message = tr(
+            raise refusal(
                 "HEIC photos cannot be read. Export them as JPEG. On an iPhone, choose "
                 "Settings, Camera, Formats, Most Compatible."
-            )
-        else:
-            message = tr("The file is damaged, locked or not a photo. Copy it again.")
-        raise ValueError(message) from None
+            ) from None
+        raise refusal("The file is damaged, locked or not a photo. Copy it again.") from None
 
 
 def _unpack(image: Image.Image, pixels: int) -> Image.Image:

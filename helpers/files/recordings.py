@@ -1,15 +1,14 @@
 """Read a recording of sound or vibration. soundfile knows every kind of WAV file."""
 
 import re
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import soundfile
 
 from helpers.files.datasets import DATA
+from helpers.files.paths import existing
 from helpers.text import quoted, refusal, tell, tr
 
 MOST_IN_MEMORY = 64_000_000  # samples of all channels together: 256 MB
@@ -52,24 +51,7 @@ def read_recording(path: str | Path) -> tuple[Any, int]:
 
     The signal has the shape (samples,), or (samples, channels) if there are several.
     """
-    path = Path(path).expanduser()
-    if not path.is_file():
-        nearby = [file.name for file in path.parent.glob("*.[wW][aA][vV]")]
-        typed = normalize("NFKC", path.stem)  # a full-width １ becomes 1
-        if similar := get_close_matches(typed + ".wav", nearby, 1, 0.8):
-            raise refusal(
-                "File not found: {path!r}. Did you mean {name!r}? The folder is {folder}.",
-                path=str(path),
-                name=similar[0],
-                folder=path.parent.resolve(),
-            )
-        raise refusal(
-            "File not found: {path!r}. Check its name, capital letters and ending. A name with no "
-            "folder is looked for in {folder}. On Windows, put an r before the quotes: "
-            'r"C:\\data\\pump.wav".',
-            path=str(path),
-            folder=Path.cwd(),
-        )
+    path = existing(path)
     try:
         info = soundfile.info(path)
     except (soundfile.LibsndfileError, TypeError):  # the second is for a .raw file

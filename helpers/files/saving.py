@@ -1,16 +1,19 @@
 """Write a learner's results without ever replacing a file."""
 
-from itertools import count
 from pathlib import Path
 
+from helpers.files.paths import as_path
 from helpers.text import refusal, tell
 
 
 def save_new(path: str | Path, content: bytes) -> Path:
     """Write `content` under this name, or as `name (2)` if another file has it. Returns where."""
-    wanted = Path(path).expanduser()
+    wanted = as_path(path)
+    target, number = wanted, 1
     try:
-        target = _free_name(wanted, content)
+        while target.exists() and not _holds(target, content):
+            number += 1
+            target = wanted.with_stem(f"{wanted.stem} ({number})")
         if not target.exists():
             _write_whole(target, content)
     except OSError as error:
@@ -24,14 +27,6 @@ def save_new(path: str | Path, content: bytes) -> Path:
     else:
         tell("Saved {path} (the earlier file keeps its name)", path=target.as_posix())
     return target
-
-
-def _free_name(path: Path, content: bytes) -> Path:
-    """The first numbered name that is unused, or that holds this very content already."""
-    name, numbers = path, count(2)
-    while name.exists() and not _holds(name, content):
-        name = path.with_stem(f"{path.stem} ({next(numbers)})")
-    return name
 
 
 def _holds(path: Path, content: bytes) -> bool:

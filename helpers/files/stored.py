@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 from typing import Any
 
+from helpers.files.paths import existing, require_ending
 from helpers.files.saving import save_new
-from helpers.text import refusal, tr
+from helpers.text import refusal
 
 LARGEST_MB = 500
 
@@ -17,42 +18,39 @@ def _checksum(content: Any) -> str:
 
 def save_json(path: str | Path, kind: str, version: int, content: dict[str, Any]) -> Path:
     """`kind` and `version` name the format. No file is replaced."""
-    if Path(path).suffix.lower() != ".json":
-        raise refusal("End the name {name!r} with .json.", name=Path(path).name)
+    require_ending(path, ".json")
     whole = {"format": kind, "version": version, "checksum": _checksum(content), "content": content}
     return save_new(path, json.dumps(whole, ensure_ascii=False, allow_nan=False).encode())
 
 
 def load_json(path: str | Path, kind: str, version: int) -> dict[str, Any]:
     """The content of a file from `save_json`. A damaged, foreign or newer one is refused."""
-    path = Path(path).expanduser()
-    if not path.is_file():
-        raise refusal("There is no file {path}. Check its name and folder.", path=path)
-    foreign = tr(
-        "{name} is damaged, or it is not in the format {kind!r}. Choose the file that `save` "
-        "wrote, or fit and save again.",
-        name=path.name,
-        kind=kind,
-    )
-    if path.stat().st_size > LARGEST_MB * 1e6:
-        raise ValueError(foreign)
-    try:
-        whole = json.loads(path.read_bytes())
-        is_ours, is_newer = whole["format"] == kind, whole["version"] > version
-    except OSError as error:
-        raise refusal(
-            "Cannot read {name}: {reason}.", name=path.name, reason=error.strerror
-        ) from None
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise ValueError(foreign) from None
-    if is_ours and is_newer:
+    path = existing(path)
+    whole = _read(path)
+    is_ours = whole.get("format") == kind and isinstance(whole.get("version"), int)
+    if is_ours and whole["version"] > version:
         raise refusal(
             "{name} was saved by a newer MT Workbook. Update yours to open it.", name=path.name
         )
-    if (
-        not is_ours
-        or whole["version"] < 1
-        or whole.get("checksum") != _checksum(whole.get("content"))
-    ):
-        raise ValueError(foreign)
+    is_intact = whole.get("checksum") == _checksum(whole.get("content"))
+    if not is_ours or not is_intact or whole["version"] < 1:
+        raise refusal(
+            "{name} is damaged, or it is not in the format {kind!r}. Choose the file that `save` "
+            "wrote, or fit and save again.",
+            name=path.name,
+            kind=kind,
+        )
     return whole["content"]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """Empty, if the file cannot be one of ours."""
+    if not path.is_file() or path.stat().st_size > LARGEST_MB * 1e6:
+        return {}
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except OSError as error:
+        reason = error.strerror
+        raise refusal("Cannot read {name}: {reason}.", name=path.name, reason=reason) from None
+    except (ValueError, TypeError, RecursionError):
+        return {}

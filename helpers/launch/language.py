@@ -1,5 +1,6 @@
 """Which language a start uses. start.py imports this first, so Python 3.6 must read it."""
 
+import ctypes
 import os
 import sys
 from argparse import ArgumentParser
@@ -11,18 +12,14 @@ WINDOWS_JAPANESE = 0x0411
 
 
 def system_language() -> str:
-    setting = os.environ.get("LANGUAGE")
-    if (
-        not setting and sys.platform == "win32"
-    ):  # LANG there is an editor's or Git's, not the user's
-        import ctypes
-
-        return (
-            "ja" if ctypes.windll.kernel32.GetUserDefaultUILanguage() == WINDOWS_JAPANESE else "en"
-        )
-    for name in ("LC_ALL", "LC_MESSAGES", "LANG"):
-        setting = setting or os.environ.get(name)
-    return "ja" if (setting or "").startswith("ja") else "en"
+    # On Windows, LANG is an editor's or Git's, not the user's.
+    if sys.platform == "win32" and not os.environ.get("LANGUAGE"):
+        is_japanese = ctypes.windll.kernel32.GetUserDefaultUILanguage() == WINDOWS_JAPANESE
+        return "ja" if is_japanese else "en"
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if os.environ.get(name):
+            return "ja" if os.environ[name].startswith("ja") else "en"
+    return "en"
 
 
 def choose_language(arguments: "list[str]", folder: "Path | None" = None) -> str:
@@ -34,8 +31,6 @@ def choose_language(arguments: "list[str]", folder: "Path | None" = None) -> str
         return asked
     if folder and os.path.isfile(folder / LANGUAGE_FILE):
         return "ja" if b"ja" in (folder / LANGUAGE_FILE).read_bytes() else "en"
-    if folder and os.path.isfile(
-        folder / "notebooks/00_welcome.ipynb"
-    ):  # from before there was a choice
-        return "en"
+    if folder and os.path.isfile(folder / "notebooks/00_welcome.ipynb"):
+        return "en"  # a folder from 0.1.0
     return system_language()

@@ -143,10 +143,9 @@ def _insert(added: list[Cell], old_order: list[Cell], cells: list[Cell], below: 
 
 def _needs_both(old: Cell, new: Cell, name: str) -> bool:
     """Have we changed this cell too? Later cells may need what ours defines, but not a blank."""
+    # The same code in another language is no change, so the English cells are compared.
     before = old["metadata"].get(ENGLISH) or _shipped_digest(old, name)
-    now = new["metadata"].get(ENGLISH) or digest(
-        new
-    )  # the same code in another language is no change
+    now = new["metadata"].get(ENGLISH) or digest(new)
     we_changed_it = is_untouched(new, name) and now != before
     return we_changed_it and BLANK not in "".join(new["source"])
 

@@ -79,8 +79,8 @@ def _update_notebook(folder: Folder, name: str, ours: merge.Notebook) -> None:
 
 def _update_page(folder: Folder, name: str, page: bytes) -> None:
     before = folder.read(name)
-    if before not in (None, page) and checksum(before or b"") != folder.record.get(name):
-        return  # the learner has written in it
     if before != page:
+        if before is not None and checksum(before) != folder.record.get(name):
+            return  # the learner has written in it
         folder.write(name, page, replacing=before)
     folder.remember(name, checksum(page))

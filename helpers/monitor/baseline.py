@@ -1,7 +1,7 @@
 """`Baseline`: learn a machine once from its normal rows, keep it, and judge any later file.
 
-columns.py decides what each column is. splitting.py finds the operating states, and fitting.py fits
-the unit spaces of each, with room to wander from wander.py. judging.py gives the verdicts.
+columns.py decides what each column is. In model/, splitting.py finds the operating states,
+fitting.py fits the unit spaces of each, and judging.py gives the verdicts.
 """
 
 from dataclasses import dataclass
@@ -89,17 +89,14 @@ class Baseline:
         rows = _rows(frame, self.roles, self.longest_pause)
         with threadpool_limits(1):
             found = judge(self.machine, rows)
-        # So far a cause counts only the columns in D². From here on it counts all columns.
-        in_distance = np.flatnonzero([role.in_distance for role in self.roles])
-        found.cause[found.cause >= 0] = in_distance[found.cause[found.cause >= 0]]
-        for j, role in enumerate(self.roles):
+        for role in self.roles:
             if role.name in frame:
-                self._apply_rules(j, frame[role.name], rows, found)
+                self._apply_rules(role, frame[role.name], rows, found)
         return Report(self, frame, rows, found)
 
-    def _apply_rules(self, j: int, cells: pd.Series, rows: Rows, found: Findings) -> None:
+    def _apply_rules(self, role: Column, cells: pd.Series, rows: Rows, found: Findings) -> None:
         """Products, settings and counters are watched apart from D²."""
-        role = self.roles[j]
+        j = self.places[role.name]
         if role.use == "product":
             known = {state.product for state in self.machine.states}
             for product in rows.products.keys() - known:
@@ -113,9 +110,18 @@ class Baseline:
             found.note(np.flatnonzero(odd), Reason.ODD_STEP, j)
 
     @cached_property
+    def causes(self) -> list[Column]:
+        """The columns in D², as the machine numbers them, and then all the others."""
+        return sorted(self.roles, key=lambda role: not role.in_distance)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {role.name: j for j, role in enumerate(self.causes)}
+
+    @cached_property
     def columns(self) -> pd.DataFrame:
         """Each column: how it is used, why, and its usual range."""
-        return columns_table(self.roles, self.machine)
+        return columns_table(self.roles, self.places, self.machine)
 
     @property
     def notes(self) -> list[str]:

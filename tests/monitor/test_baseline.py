@@ -171,7 +171,7 @@ def test_a_bad_file_is_refused_by_name(log, tmp_path):
         (tmp_path / "bad.json").write_text(text, encoding="utf-8")
         with pytest.raises(ValueError, match=f"bad.json.*{message}"):
             Baseline.load(tmp_path / "bad.json")
-    with pytest.raises(ValueError, match="no file .*lost.json"):
+    with pytest.raises(ValueError, match="not found: .*lost.json"):
         Baseline.load(tmp_path / "lost.json")
 
 

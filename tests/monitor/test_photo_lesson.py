@@ -11,7 +11,7 @@ from tools.notebooks import ROOT, read
 def lesson():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(photo_weights, "_cached", lambda: None)
-        patch.setattr(photo_weights._Download, "run", lambda self: None)
+        patch.setattr(photo_weights, "_fetch", lambda news: news.put(None))
         return run(read(ROOT / "notebooks/12_your_own_photos.ipynb"))
 
 

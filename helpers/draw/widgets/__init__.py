@@ -1,19 +1,16 @@
-"""The lessons' sliders. Each function returns a picture that follows its controls.
+"""The lessons' sliders. Each function returns a picture that follows its controls."""
 
-`widgets.name` is the function of that name in one of this folder's files.
-"""
-
-from importlib import import_module
-from pkgutil import iter_modules
-from typing import Any
-
-from helpers.text import tr
-
-
-def __getattr__(name: str) -> Any:
-    if not name.startswith("_"):
-        for file in iter_modules(__path__):
-            module = import_module(f"{__name__}.{file.name}")
-            if getattr(getattr(module, name, None), "__module__", None) == module.__name__:
-                return getattr(module, name)
-    raise AttributeError(tr("widgets has no {name!r}.", name=name))
+from helpers.draw.widgets.alarms import causes, report_causes
+from helpers.draw.widgets.distances import probability_ellipse, three_rows
+from helpers.draw.widgets.images import TrainingProgress, image_verdict, latent_walk
+from helpers.draw.widgets.limits import false_alarms, threshold
+from helpers.draw.widgets.machines import (
+    block_limit,
+    level_and_average,
+    level_and_jump,
+    stretched_ellipse,
+)
+from helpers.draw.widgets.periods import normal_period
+from helpers.draw.widgets.photos import spoil_a_photo
+from helpers.draw.widgets.sounds import growing_fault
+from helpers.draw.widgets.waves import saved_decimals, wave

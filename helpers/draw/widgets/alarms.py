@@ -1,19 +1,37 @@
-"""Sliders for lesson 06: pick a moment, and see which variables are to blame."""
+"""Sliders for lessons 06 and 07: pick a row, and see which variables are to blame."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
 
 import ipywidgets
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.draw.live import LivePicture, slider
-from helpers.draw.markup import html_table
+from helpers.draw.markup import NO_MATHS, html_table
 from helpers.draw.plots import outline, plain_numbers
-from helpers.draw.style import BLUE, LIMIT_LINE, RED, USER_TEXT
+from helpers.draw.report_chart import shortened, verdict_chart
+from helpers.draw.style import BLUE, LIMIT_LINE, RED, USER_TEXT, plain_text_style
 from helpers.mt.unit_space import UnitSpace
 from helpers.text import tr
 
 SHOWN = 4  # causes
+
+
+class _CauseBars:
+    def __init__(self, ax: Axes) -> None:
+        self.bars = ax.barh(range(SHOWN), 0, height=0.4, color=RED)
+        self.titles = [ax.text(0.01, rank - 0.3, "", size=9, **USER_TEXT) for rank in range(SHOWN)]
+        self.moving = [*self.bars, *self.titles]
+        ax.set(xlim=(0, 1), ylim=(SHOWN - 0.6, -0.7), yticks=[], xlabel=tr("contribution / D²"))
+
+    def show(self, shares: Sequence[tuple[str, float]]) -> None:
+        for rank in range(SHOWN):
+            name, share = shares[rank] if rank < len(shares) else ("", 0)
+            self.titles[rank].set_text(name)
+            self.bars[rank].set_width(share)
 
 
 def causes(
@@ -33,10 +51,7 @@ def causes(
     (curve,) = left.plot([], [], color=BLUE, linewidth=0.7)
     moment = left.axvline(0, color=RED, label=tr("this row"))
     figure.legend(loc="outside upper left", ncols=2, frameon=False)
-    ranks = range(min(SHOWN, len(space.names)))
-    bars = right.barh(ranks, 0, height=0.4, color=RED)
-    titles = [right.text(0.01, rank - 0.3, "", size=9, **USER_TEXT) for rank in ranks]
-    right.set(xlim=(0, 1), ylim=(SHOWN - 0.6, -0.7), yticks=[], xlabel=tr("contribution / D²"))
+    bars = _CauseBars(right)
 
     def update(run: str, row: int) -> str:
         curve.set_data(*outline(scores[run], 150))
@@ -44,22 +59,43 @@ def causes(
         d2, values = scores[run][row], runs[run][row]
         parts = space.contributions(values)[0]
         z = (values - space.mean) / space.std
-        largest_first = parts.argsort()[::-1]
-        lines = []
-        for bar, title, j in zip(bars, titles, largest_first[:SHOWN], strict=True):
-            title.set_text(str(space.names[j])[:36])
-            bar.set_width(parts[j] / d2 if d2 > 0 else 0)
+        shares, lines = [], []
+        for j in parts.argsort()[::-1][:SHOWN]:
+            shares.append((str(space.names[j])[:36], parts[j] / d2 if d2 > 0 else 0))
             lines.append([space.names[j], f"{parts[j]:.2f}", f"{values[j]:.5g}", f"{z[j]:+.1f}"])
+        bars.show(shares)
         if d2 > limit:
             heading = tr("row {row}: D² = {d2:.2f}, ✗ above the limit", row=row, d2=d2)
         else:
             heading = tr("row {row}: D² = {d2:.2f}, ✓ within the limit", row=row, d2=d2)
         return html_table(heading, [tr("contribution"), tr("value"), "z"], lines)
 
-    return LivePicture(
-        figure,
-        [curve, moment, *bars, *titles],
-        update,
-        run=ipywidgets.Dropdown(options=list(runs), description=tr("recording")),
-        row=slider(tr("position"), min(start, length - 1), 0, length - 1),
-    )
+    run = ipywidgets.Dropdown(options=list(runs), description=tr("recording"))
+    row = slider(tr("position"), min(start, length - 1), 0, length - 1)
+    return LivePicture(figure, [curve, moment, *bars.moving], update, run=run, row=row)
+
+
+def report_causes(report: Any) -> LivePicture:
+    """Starts at the highest D². The verdict and the cause are those of `report.table`."""
+    table = report.table
+    with plain_text_style():
+        figure = Figure((8.5, 2.9))
+        left, right = figure.subplots(1, 2, width_ratios=[2.2, 1])
+        verdict_chart(left, table, report.limit, report.label)
+        moment = left.axvline(0, color="black", linewidth=1.5, label=tr("this row"))
+        left.legend().remove()
+        figure.legend(loc="outside upper left", ncols=4, frameon=False)
+        bars = _CauseBars(right)
+
+    def update(row: int) -> str:
+        moment.set_xdata([row, row])
+        causes = report.causes_of(row, SHOWN)
+        bars.show([(shortened(name), share) for name, share, *_ in causes])
+        lines = [[name, f"{share:.0%}", value, usual] for name, share, value, usual in causes]
+        columns = [tr("contribution / D²"), tr("value"), tr("usual range")]
+        reason = f'<div class="{NO_MATHS}">{escape(table["reason"].iloc[row])}</div>'
+        return html_table(report.row_headline(row), columns, lines) + reason
+
+    start = int(np.nan_to_num(table["d2"].to_numpy()).argmax())
+    row = slider(tr("position"), start, 0, len(table) - 1)
+    return LivePicture(figure, [moment, *bars.moving], update, row=row)

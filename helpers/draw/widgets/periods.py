@@ -4,7 +4,6 @@ from html import escape
 from typing import Any
 
 import ipywidgets
-import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -12,7 +11,7 @@ from helpers.draw.live import LivePicture
 from helpers.draw.markup import NO_MATHS
 from helpers.draw.plots import outline
 from helpers.draw.report_chart import name_rows, shortened
-from helpers.draw.style import GREEN, STYLE
+from helpers.draw.style import GREEN, plain_text_style
 from helpers.text import tr
 
 MOST_COLUMNS = 10
@@ -25,10 +24,9 @@ class PeriodPicker(LivePicture):
         self.settings, table = settings, settings.read()
         numbers = table.select_dtypes("number")
         numbers = numbers.loc[:, numbers.max() > numbers.min()].iloc[:, :MOST_COLUMNS]
-        with mpl.rc_context(
-            STYLE | {"text.parse_math": False, "figure.constrained_layout.use": False}
-        ):
+        with plain_text_style():
             figure = Figure((8, 0.8 + 0.38 * max(numbers.shape[1], 2)))
+            figure.set_layout_engine("none")
             bottom = 0.5 / figure.get_figheight()  # half an inch for the times
             ax = figure.add_axes((0.07, bottom, 0.86, 0.99 - bottom))
             for place, (name, column) in enumerate(numbers.items()):
@@ -40,7 +38,7 @@ class PeriodPicker(LivePicture):
             self.shade = ax.axvspan(0, 1, color=GREEN, alpha=0.2, linewidth=0)
 
         start = int(settings.is_normal.argmax())
-        end = start + int(np.append(settings.is_normal[start:], False).argmin())
+        end = start + int(np.append(settings.is_normal[start:], False).argmin())  # the next False
         layout = {"width": "86%", "max_width": "688px", "margin": "0 0 0 min(7%, 56px)"}
         self.slider = ipywidgets.IntRangeSlider(
             value=(start, end), max=len(table), readout=False, layout=layout

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
-from scipy.ndimage import rotate, shift
 
 from helpers.draw.live import LivePicture, slider
 from helpers.draw.photo_plots import draw_heat, verdict_line
 from helpers.text import tr
+
+RIM = 32  # pixels of background around the photo, which a move or a turn brings into view
 
 
 def spoil_a_photo(detector: Any, photo: np.ndarray) -> LivePicture:
@@ -17,12 +18,14 @@ def spoil_a_photo(detector: Any, photo: np.ndarray) -> LivePicture:
     down, across = np.indices(photo.shape[:2]) / photo.shape[1]
     line = np.exp(-((250 * (across - 0.5 * down - 0.12)) ** 2)) * (np.abs(down - 0.37) < 0.07)
 
+    height, width, _ = photo.shape
+
     def spoiled(scratch: int, light: int, move: int, turn: float) -> Image.Image:
-        picture = photo * (1 - scratch / 100 * line[:, :, None]) * light / 100
-        picture = shift(picture, (0, move, 0), order=0, mode="nearest")
-        if turn:
-            picture = rotate(picture, turn, reshape=False, order=1, mode="nearest")
-        return Image.fromarray((255 * picture.clip(0, 1)).round().astype(np.uint8))
+        brightness = (1 - scratch / 100 * line) * light / 100
+        pixels = (255 * photo * brightness[:, :, None]).clip(0, 255).round().astype(np.uint8)
+        wider = Image.fromarray(np.pad(pixels, [(RIM, RIM), (RIM, RIM), (0, 0)], mode="edge"))
+        turned = wider.rotate(turn, Image.Resampling.BILINEAR)
+        return turned.crop((RIM - move, RIM, RIM - move + width, RIM + height))
 
     figure = Figure((5.6, 2.4))
     left, right = figure.subplots(1, 2)

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from helpers.monitor.model.machine import Machine, Rows, standstill
+from helpers.monitor.model.machine import SHORTEST_FREEZE, Machine, Rows, standstill
 from helpers.monitor.model.state import AVERAGED, State
 from helpers.mt.rows import Floats
 
@@ -31,6 +31,9 @@ class Reason(IntEnum):
     ROW = auto()
     JUMP = auto()
     AVERAGE = auto()
+
+
+BY_DISTANCE = [Reason.ROW, Reason.JUMP, Reason.AVERAGE]  # for each of a state's spaces
 
 
 class Findings:
@@ -65,12 +68,7 @@ def judge(machine: Machine, new: Rows) -> Findings:
     found.note(np.flatnonzero(found.state < 0), Reason.NO_VALUES, -1)
     for s, state in enumerate(machine.states):
         _judge_in_state(state, new, np.flatnonzero(found.state == s), found)
-    for j, column in enumerate(new.values.T):
-        repeats = np.flatnonzero(column[1:] == column[:-1])
-        if np.any(repeats[8:] - repeats[:-8] == 8):  # ten equal rows; most sensors never have them
-            allowed = machine.frozen_after[found.state, j]
-            is_frozen = (standstill(column) >= allowed) & (allowed > 0) & (found.state >= 0)
-            found.note(np.flatnonzero(is_frozen), Reason.FROZEN, j)
+    _find_frozen(machine, new.values, found)
     if machine.changeover:
         _excuse_changeovers(machine, new.values, found)
     return found
@@ -102,29 +100,54 @@ def _judge_in_state(state: State, new: Rows, numbers: np.ndarray, found: Finding
         history = min(block.start, AVERAGED)
         with_history = slice(block.start - history, block.stop)
         table, rows = new.take(numbers[with_history]), numbers[block]
-        views, over_limit = state.views(table, restarts[with_history])
-        table, over_limit = table[history:], over_limit[:, history:]
-
-        found.over_limit[rows] = over_limit.max(axis=0)
-        for i, (space, seen) in enumerate(zip(state.spaces, views, strict=True)):
-            if (alarms := over_limit[i] > 1).any():  # the plainest view that alarms explains
-                alarms &= ~(over_limit[:i] > 1).any(axis=0)
-                causes = space.textbook.contributions(seen[history:][alarms]).argmax(axis=1)
-                found.note(rows[alarms], Reason(Reason.ROW + i), causes)
-
-        is_far = state.is_far(table)
-        outside = state.outside(table[is_far])
-        found.note(rows[is_far], Reason.NEW_RANGE, outside.argmax(axis=1))
-        outside[:, state.wanders] = 0
-        alarms = outside.max(axis=1) > state.reach
-        found.note(rows[is_far][alarms], Reason.FAR_OUTSIDE, outside[alarms].argmax(axis=1))
+        views = state.views(table, restarts[with_history])
+        _judge_distances(state, [(seen[history:], d2[history:]) for seen, d2 in views], rows, found)
+        _judge_ranges(state, table[history:], rows, found)
 
     _in_blocks(judge_block, len(numbers), len(state.centre))
 
 
+def _judge_distances(
+    state: State, views: list[tuple[Floats, Floats]], rows: np.ndarray, found: Findings
+) -> None:
+    """The plainest view that alarms gives the reason and the cause."""
+    found.over_limit[rows] = np.max([over_limit for _, over_limit in views], axis=0)
+    is_explained = np.zeros(len(rows), bool)
+    for reason, space, (seen, over_limit) in zip(BY_DISTANCE, state.spaces, views, strict=False):
+        alarms = (over_limit > 1) & ~is_explained
+        if alarms.any():
+            causes = space.textbook.contributions(seen[alarms]).argmax(axis=1)
+            found.note(rows[alarms], reason, causes)
+            is_explained |= alarms
+
+
+def _judge_ranges(state: State, table: Floats, rows: np.ndarray, found: Findings) -> None:
+    is_far = state.is_far(table)
+    outside = state.outside(table[is_far])
+    found.note(rows[is_far], Reason.NEW_RANGE, outside.argmax(axis=1))
+    outside[:, state.wanders] = 0
+    alarms = outside.max(axis=1) > state.reach
+    found.note(rows[is_far][alarms], Reason.FAR_OUTSIDE, outside[alarms].argmax(axis=1))
+
+
+def _find_frozen(machine: Machine, values: Floats, found: Findings) -> None:
+    for j, column in enumerate(values.T):
+        if _ever_stands_still(column):
+            allowed = machine.frozen_after[found.state, j]
+            is_frozen = (standstill(column) >= allowed) & (allowed > 0) & (found.state >= 0)
+            found.note(np.flatnonzero(is_frozen), Reason.FROZEN, j)
+
+
+def _ever_stands_still(column: Floats) -> bool:
+    """Most sensors never do, and this is quick to see: no repeats that follow each other."""
+    repeats, apart = np.flatnonzero(column[1:] == column[:-1]), SHORTEST_FREEZE - 2
+    return bool(np.any(repeats[apart:] - repeats[:-apart] == apart))
+
+
 def _excuse_changeovers(machine: Machine, values: Floats, found: Findings) -> None:
     """On its way to another state, a machine may be between the two for as long as it used to."""
-    low, high = np.array([(s.low, s.high) for s in machine.states]).transpose(1, 0, 2)
+    low = np.array([state.low for state in machine.states])
+    high = np.array([state.high for state in machine.states])
     is_alarm = found.reason >= Reason.FAR_OUTSIDE
     rows = np.flatnonzero(is_alarm & (standstill(is_alarm.astype(float)) <= machine.changeover))
     state, cause = found.state[rows], found.cause[rows]
@@ -138,7 +161,7 @@ def contributions(machine: Machine, new: Rows, found: Findings, row: int) -> Flo
     """Each sensor's share of one row's D², in the view that decided the row's verdict."""
     numbers = np.flatnonzero(found.state[: row + 1] == found.state[row])[-AVERAGED:]
     state = machine.states[found.state[row]]
-    views, _ = state.views(new.values[numbers], new.restarts(numbers))
-    i = max(found.reason[row] - Reason.ROW, 0)
-    space, seen = state.spaces[i].textbook, views[i][-1:]
-    return space.contributions(seen)[0] / max(space.d2(seen)[0], 1e-300)
+    view = max(found.reason[row] - Reason.ROW, 0)
+    seen, _ = state.views(new.values[numbers], new.restarts(numbers))[view]
+    space = state.spaces[view].textbook
+    return space.contributions(seen[-1:])[0] / max(space.d2(seen[-1:])[0], 1e-300)

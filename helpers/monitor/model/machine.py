@@ -11,6 +11,7 @@ from helpers.monitor.model.state import State
 from helpers.mt.rows import Floats
 
 FEWEST_ROWS = 10
+SHORTEST_FREEZE = 10  # rows
 MOST_ODD = 0.1  # if more rows than this are odd, that is just how the machine is
 
 
@@ -81,7 +82,7 @@ def learn(normal: Rows, wishes: Wishes) -> Machine:
         state_of[kept] = s
         longest = standstills[:, kept].max(axis=1)
         may_rest = is_switch | (state.low == state.high) | (longest > max(len(kept) / 20, 3))
-        frozen_after[s] = np.where(may_rest, 0, np.maximum(longest**2, 10))
+        frozen_after[s] = np.where(may_rest, 0, np.maximum(longest**2, SHORTEST_FREEZE))
     return Machine([state for state, _ in found], frozen_after, _changeover(state_of))
 
 
@@ -109,4 +110,6 @@ def _changeover(state_of: np.ndarray) -> int:
     """Twice the usual number of odd rows between the end of one state and the start of another."""
     fitted = np.flatnonzero(state_of >= 0)
     between = np.diff(fitted)[np.diff(state_of[fitted]) != 0] - 1
-    return int(np.ceil(2 * between.mean())) if np.sum(between > 0) > len(between) / 2 else 0
+    if np.sum(between > 0) <= len(between) / 2:
+        return 0
+    return int(np.ceil(2 * between.mean()))

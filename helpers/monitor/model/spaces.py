@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtri
@@ -23,9 +24,8 @@ def safe_covariance(rows: Floats, floor: Floats, held_out: int = 0) -> Floats:
     n, k = rows.shape
     centred = rows - rows.mean(axis=0)
     covariance = centred.T @ centred / n
-    ridge = (
-        1e-6 + min(k / (n + held_out), 1) ** 3
-    )  # next to nothing, unless there are few rows per column
+    columns_per_row = min(k / (n + held_out), 1)
+    ridge = 1e-6 + columns_per_row**3  # next to nothing, unless there are few rows per column
     np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), floor) * (1 + ridge))
     return covariance
 
@@ -77,19 +77,19 @@ class Space:
         gaps = np.isnan(rows)
         if not gaps.any():
             return rows
-        counts = gaps.sum(axis=1)
         filled = np.where(gaps, self.mean, rows)
-        pull = (filled - self.mean) @ self._inverse
+        pull = (filled - self.mean) @ self._inverse  # how D² changes with each value
+        counts = gaps.sum(axis=1)
         # Rows with a few scattered gaps are solved all at once; the others pattern by pattern.
         for count in np.unique(counts[(counts > 0) & (counts <= FEW_GAPS)]):
             same = np.flatnonzero(counts == count)
             missing = np.nonzero(gaps[same])[1].reshape(-1, count)
             among_missing = self._inverse[missing[:, :, None], missing[:, None, :]]
-            cells = same[:, None], missing
+            cells: Any = same[:, None], missing
             filled[cells] -= np.linalg.solve(among_missing, pull[cells][:, :, None])[:, :, 0]
         for missing, same in gap_patterns(gaps & (counts > FEW_GAPS)[:, None]):
-            cells = same[:, None], missing
-            filled[cells] -= np.linalg.solve(self._inverse[missing][:, missing], pull[cells].T).T
+            among_missing, cells = self._inverse[np.ix_(missing, missing)], np.ix_(same, missing)
+            filled[cells] -= np.linalg.solve(among_missing, pull[cells].T).T
         return filled
 
 

@@ -8,12 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.model.spaces import (
-    Space,
-)
-from helpers.monitor.model.wander import (
-    moving_average,
-)
+from helpers.monitor.model.spaces import Space
+from helpers.monitor.model.wander import moving_average
 from helpers.mt.rows import Floats
 
 AVERAGED = 20  # rows in the average; no verdict looks further back
@@ -46,32 +42,17 @@ class State:
     reach: float  # so many times further, it is an alarm on its own
     spaces: list[Space]  # for rows, jumps and averages, all measured from `centre`
 
-    def views(self, table: Floats, restarts: np.ndarray) -> tuple[list[Floats], Floats]:
-        """The rows as each space sees them, and their D² / limit there: shape (spaces, rows)."""
+    def views(self, table: Floats, restarts: np.ndarray) -> list[tuple[Floats, Floats]]:
+        """For each space: the rows as it sees them, and their D² / limit there."""
         rows = self.spaces[0].fill_gaps(table - self.centre)
-        as_rows = self.spaces[0].over_limit(rows)
-        if len(self.spaces) == 1:
-            return [rows], as_rows[None]
-
-        jump_space = self.spaces[1]
-        jumped, has_history = jumps(table, restarts)
-        jumped = jump_space.fill_gaps(jumped)
-        as_jumps = jump_space.over_limit(jumped)
-        as_jumps[~has_history | (median_of_three_before(as_rows) > 1)] = 0  # coming back is fine
-        if len(self.spaces) == 2:
-            return [rows, jumped], np.array([as_rows, as_jumps])
-
-        average_space = self.spaces[2]
-        calm = rows * (as_rows <= 2)[:, None]  # one wild row must not alarm twenty times
-        averages = moving_average(calm, AVERAGED)
-        as_averages = average_space.over_limit(averages)
-        for few in (3, 6):
-            # A shift is over when the latest few rows are nearer to normal than to the average.
-            if len(alarms := np.flatnonzero(as_averages > 1)):
-                latest = moving_average(calm, few)[alarms]
-                to_average = average_space.over_limit(latest - averages[alarms])
-                as_averages[alarms[average_space.over_limit(latest) < to_average]] = 0
-        return [rows, jumped, averages], np.array([as_rows, as_jumps, as_averages])
+        over_limit = self.spaces[0].over_limit(rows)
+        views = [(rows, over_limit)]
+        if len(self.spaces) > 1:
+            views.append(_as_jumps(self.spaces[1], table, restarts, over_limit))
+        if len(self.spaces) > 2:
+            is_calm = over_limit <= 2  # one wild row must not alarm twenty times
+            views.append(_as_averages(self.spaces[2], np.where(is_calm[:, None], rows, 0)))
+        return views
 
     def is_far(self, table: Floats) -> np.ndarray:
         """True for a row in which some sensor is somewhere new."""
@@ -80,3 +61,27 @@ class State:
     def outside(self, table: Floats) -> Floats:
         """How far each value is beyond its range: 1 is `far`. A gap is not outside."""
         return np.fmax(np.maximum(table - self.high, self.low - table) / self.far, 0)
+
+
+def _as_jumps(
+    space: Space, table: Floats, restarts: np.ndarray, as_rows: Floats
+) -> tuple[Floats, Floats]:
+    jumped, has_history = jumps(table, restarts)
+    jumped = space.fill_gaps(jumped)
+    over_limit = space.over_limit(jumped)
+    comes_back = median_of_three_before(as_rows) > 1  # the jump at the end of an alarm is fine
+    over_limit[comes_back | ~has_history] = 0
+    return jumped, over_limit
+
+
+def _as_averages(space: Space, rows: Floats) -> tuple[Floats, Floats]:
+    """A shift is over when the latest few rows are nearer to normal than to the average."""
+    averages = moving_average(rows, AVERAGED)
+    over_limit = space.over_limit(averages)
+    for few in (3, 6):
+        alarms = np.flatnonzero(over_limit > 1)
+        if len(alarms) > 0:
+            latest = moving_average(rows, few)[alarms]
+            is_over = space.over_limit(latest) < space.over_limit(latest - averages[alarms])
+            over_limit[alarms[is_over]] = 0
+    return averages, over_limit

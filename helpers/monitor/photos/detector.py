@@ -11,12 +11,13 @@ import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
+from helpers.files.paths import as_path
 from helpers.files.photos import list_photos
 from helpers.files.stored import load_json, save_json
 from helpers.images.alignment import Template, trim
 from helpers.images.cell_features import edge_features
 from helpers.images.cell_spaces import CellSpaces, far_out, held_out_scores, limit_from
-from helpers.monitor.photos.report import PhotoReport
+from helpers.monitor.photos.report import PhotoReport, verdict_table
 from helpers.monitor.photos.views import SAMPLE, each, evenly, fit_template, read_for, views
 from helpers.mt.thresholds import require_rate, scores_needed
 from helpers.text import quoted, refusal, tr
@@ -108,7 +109,8 @@ class PhotoDetector:
         """Judge a folder, a list of paths or one path. A photo's D² is that of its highest cell."""
         paths, notes = list_photos(photos)
         results = each(lambda path: self.heat_map(path)[1].max(), paths, tr("Judging photos"))
-        return PhotoReport(paths, list(results), self.limit, notes, self.heat_map)
+        table = verdict_table(paths, results, self.limit)
+        return PhotoReport(table, paths, self.limit, notes, self.heat_map)
 
     def save(self, path: str | Path) -> Path:
         """Write a .json file and return its path. No file is replaced."""
@@ -151,7 +153,7 @@ def _prepare(photo: Any, template: Template) -> np.ndarray:
     if isinstance(photo, Image.Image):
         image = photo.convert("RGB")
     else:
-        image = read_for(Path(photo).expanduser(), height * width)
+        image = read_for(as_path(photo), height * width)
     return trim(template.match(views(image, height, width)))
 
 

@@ -1,35 +1,26 @@
 """The verdicts on new photos: a table, and heat maps that show where."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from helpers.files.paths import require_ending
 from helpers.files.saving import save_new
+from helpers.monitor.reports.as_csv import csv_for_excel
 from helpers.text import quoted, refusal, say, tr
 
 
+@dataclass(eq=False, repr=False)
 class PhotoReport:
-    """`table` has one row for each photo: file, d2, verdict, and the reason if it has no score."""
-
-    def __init__(
-        self,
-        paths: list[Path],
-        results: list[Any],
-        limit: float,
-        notes: list[str],
-        heat_map: Callable[[Path], tuple[np.ndarray, np.ndarray]],
-    ) -> None:
-        self.paths, self.limit, self.notes, self._heat_map = paths, limit, notes, heat_map
-        rows = []
-        for name, result in zip(_names(paths), results, strict=True):
-            if isinstance(result, ValueError):
-                rows.append((name, np.nan, "not scored", str(result)))
-            else:
-                rows.append((name, float(result), "normal" if result <= limit else "anomaly", ""))
-        self.table = pd.DataFrame(rows, columns=["file", "d2", "verdict", "reason"])
+    table: pd.DataFrame  # for each photo: file, d2, verdict, and the reason if it has no score
+    paths: list[Path]
+    limit: float
+    notes: list[str]
+    heat_map: Callable[[Path], tuple[np.ndarray, np.ndarray]]
 
     def show(self, which: int | str = 6) -> None:
         """Heat maps of this many photos, the highest D² first; or of the photo with this name."""
@@ -52,16 +43,13 @@ class PhotoReport:
             )
         panels = {}
         for place, name in chosen["file"].items():
-            panels[name] = self._heat_map(self.paths[place])  # read again, so none is kept
+            panels[name] = self.heat_map(self.paths[place])  # read again, so none is kept
         heat_maps(panels, self.limit)
 
     def save(self, path: str | Path) -> Path:
         """Write the table as a CSV file that Excel opens. No file is replaced."""
-        if Path(path).suffix.lower() != ".csv":
-            raise refusal("End the name {name!r} with .csv.", name=Path(path).name)
-        names = self.table["file"].str.replace(r"^(?=[=+\-@\t\r])", "'", regex=True)  # no formula
-        text = self.table.assign(file=names).to_csv(index=False, float_format="%.6g")
-        return save_new(path, text.encode("utf-8-sig", "replace"))
+        require_ending(path, ".csv")
+        return save_new(path, csv_for_excel(self.table, digits=6))
 
     def _ipython_display_(self) -> None:
         say(repr(self))
@@ -85,7 +73,15 @@ class PhotoReport:
         return "\n- ".join([title, *self.notes, *problems])
 
 
-def _names(paths: list[Path]) -> list[str]:
-    """File names, or whole paths if two folders use the same name."""
+def verdict_table(paths: list[Path], results: Iterable[Any], limit: float) -> pd.DataFrame:
+    """A result is a photo's D², or the error that says why it has none."""
     names = [path.name for path in paths]
-    return names if len(set(names)) == len(names) else [str(path) for path in paths]
+    if len(set(names)) < len(names):  # two folders use the same name
+        names = [str(path) for path in paths]
+    rows = []
+    for name, result in zip(names, results, strict=True):
+        if isinstance(result, ValueError):
+            rows.append((name, np.nan, "not scored", str(result)))
+        else:
+            rows.append((name, float(result), "normal" if result <= limit else "anomaly", ""))
+    return pd.DataFrame(rows, columns=["file", "d2", "verdict", "reason"])

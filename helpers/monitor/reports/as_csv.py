@@ -12,17 +12,6 @@ from helpers.text import refusal, tell
 EXCEL_ROWS = 1_048_575
 
 
-def _as_text(value: Any) -> Any:
-    """Excel runs a cell that starts like a formula, unless an apostrophe comes first."""
-    is_formula = isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value)
-    return f"'{value}" if is_formula else value
-
-
-def _is_report(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"d2,verdict,main_cause" in file.readline(2**20)
-
-
 def save_csv(table: pd.DataFrame, path: Path) -> Path:
     if path.is_file() and not _is_report(path):
         raise refusal(
@@ -32,16 +21,26 @@ def save_csv(table: pd.DataFrame, path: Path) -> Path:
         )
     table = table.rename_axis([name or "row" for name in table.index.names])
     table = table.round({"d2": 4}).reset_index(allow_duplicates=True)
-    for j, (_, column) in enumerate(table.items()):
-        if column.dtype.kind == "O":
-            table.isetitem(j, column.map(_as_text))
-    header = [_as_text(str(name)) for name in table.columns]
-    text = table.to_csv(index=False, header=header, lineterminator="\r\n", float_format="%.15g")
-    target = save_new(path, text.encode("utf-8-sig"))  # without this mark, Excel garbles Japanese
+    target = save_new(path, csv_for_excel(table, digits=15))
     if len(table) > EXCEL_ROWS:
-        tell(
-            "Excel shows only the first {most:,} of these {rows:,} rows.",
-            most=EXCEL_ROWS,
-            rows=len(table),
-        )
+        most, rows = EXCEL_ROWS, len(table)
+        tell("Excel shows only the first {most:,} of these {rows:,} rows.", most=most, rows=rows)
     return target
+
+
+def _is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"d2,verdict,main_cause" in file.readline(2**20)
+
+
+def csv_for_excel(table: pd.DataFrame, digits: int) -> bytes:
+    safe = table.apply(lambda cells: cells.map(_as_text) if cells.dtype.kind == "O" else cells)
+    safe.columns = [_as_text(str(name)) for name in table.columns]
+    text = safe.to_csv(index=False, lineterminator="\r\n", float_format=f"%.{digits}g")
+    return text.encode("utf-8-sig", "replace")  # without this mark, Excel garbles Japanese
+
+
+def _as_text(value: Any) -> Any:
+    """Excel runs a cell that starts like a formula, unless an apostrophe comes first."""
+    is_formula = isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@＝＋－＠]", value)
+    return f"'{value}" if is_formula else value

@@ -7,6 +7,7 @@ from helpers.monitor.model.judging import Findings, Reason
 from helpers.text import tr
 
 VERDICTS = ["normal", "anomaly", "not scored", "changed"]
+NORMAL, ANOMALY, NOT_SCORED, CHANGED = range(4)
 
 
 def verdict_names() -> dict[str, str]:
@@ -24,7 +25,7 @@ def event_headings() -> list[str]:
 def verdict_codes(reason: np.ndarray) -> np.ndarray:
     """Each row's position in VERDICTS."""
     conditions = [reason >= Reason.SETTING_MOVED, reason >= Reason.NEW_PRODUCT, reason > 0]
-    return np.select(conditions, [1, 3, 2]).astype(np.int8)
+    return np.select(conditions, [ANOMALY, CHANGED, NOT_SCORED], NORMAL).astype(np.int8)
 
 
 def find_events(found: Findings) -> pd.DataFrame:
@@ -33,7 +34,7 @@ def find_events(found: Findings) -> pd.DataFrame:
     The telling row is the highest of those that have the event's commonest cause.
     """
     verdict = verdict_codes(found.reason)
-    is_alarm = verdict == 1
+    is_alarm = verdict == ANOMALY
     # An alarm by a rule has no D² to show for it, so it ranks as twice the limit.
     by_rule = is_alarm & (found.reason < Reason.ROW)
     rows = pd.DataFrame(
@@ -44,7 +45,7 @@ def find_events(found: Findings) -> pd.DataFrame:
             "over_limit": found.over_limit,
             "badness": np.where(by_rule, 2, np.nan_to_num(found.over_limit)),
         }
-    )[is_alarm | (verdict == 3)]
+    )[is_alarm | (verdict == CHANGED)]
     events = rows.groupby("event").agg(
         first=("row", "min"),
         last=("row", "max"),

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.draw.markup import NO_MATHS, html_table
+from helpers.files.paths import as_path
 from helpers.monitor.frames import name_as_text, numbers_in, row_label, row_names
 from helpers.monitor.model.judging import Findings, Reason, contributions
 from helpers.monitor.model.machine import Rows
@@ -51,32 +52,32 @@ class Report:
     @cached_property
     def table(self) -> pd.DataFrame:
         """For each new row: its labels, then d2, verdict, main_cause and reason."""
-        roles = self.baseline.roles
+        roles = self.baseline.causes
+        names = pd.Categorical([*(role.name for role in roles), ""])  # -1 is no cause
         results = {
             "d2": self.found.over_limit * self.limit,
             "verdict": pd.Categorical.from_codes(verdict_codes(self.found.reason), VERDICTS),
-            "main_cause": pd.Categorical(["", *(role.name for role in roles)])[
-                self.found.cause + 1
-            ],
+            "main_cause": names[self.found.cause],
             "reason": self._reasons(),
         }
         measured = [r.name for r in roles if r.use in ("sensor", "setting") and not r.has_words]
         labels = with_whole_numbers(self.new.drop(columns=measured, errors="ignore"))
-        return labels.rename(columns={name: f"{name} (input)" for name in results}).assign(
-            **results
-        )
+        labels = labels.rename(columns={name: f"{name} (input)" for name in results})
+        return labels.assign(**results)
 
     def _reasons(self) -> pd.Categorical:
         """Each row's reason. A row that was scored despite gaps says which."""
         texts, codes = list(reasons().values()), self.found.reason.astype(np.int32)
-        used = [role for role in self.baseline.roles if role.in_distance]
         gaps = np.isnan(self.rows.values) & (self.found.state >= 0)[:, None]
         for missing, rows in gap_patterns(gaps):
-            without = tr("Scored without {names}.", names=quoted([used[j].name for j in missing]))
+            without = tr("Scored without {names}.", names=self._names(missing))
             for reason in np.unique(self.found.reason[rows]):
                 codes[rows[self.found.reason[rows] == reason]] = len(texts)
                 texts.append(f"{texts[reason]} {without}".strip())
         return pd.Categorical(texts)[codes]
+
+    def _names(self, sensors: np.ndarray) -> str:
+        return quoted([self.baseline.causes[j].name for j in sensors])
 
     @cached_property
     def events(self) -> pd.DataFrame:
@@ -86,7 +87,7 @@ class Report:
         values, ranges = np.empty(len(events), object), np.empty(len(events), object)
         kinds = pd.DataFrame({"cause": self.found.cause, "state": self.found.state}).iloc[telling]
         for (cause, state), same in kinds.groupby(["cause", "state"]).indices.items():
-            role = self.baseline.roles[cause]
+            role = self.baseline.causes[cause]
             cells = self.new[role.name].iloc[telling[same]]
             values[same] = numbers_in(cells) if role.use == "sensor" else cells
             ranges[same] = self.usual_range(cause, state)
@@ -106,8 +107,10 @@ class Report:
 
     def usual_range(self, column: int, state: int) -> str:
         """A column's range in one state, or in all of them for a row that is in none."""
-        roles, states = self.baseline.roles, self.baseline.machine.states
-        return usual_range(roles[column], roles, states if state < 0 else [states[state]])
+        states = self.baseline.machine.states
+        if state >= 0:
+            states = [states[state]]
+        return usual_range(self.baseline.causes[column], column, states)
 
     def label(self, position: int) -> str:
         """What to call a row: its time if it has one, and else its number in the table."""
@@ -122,37 +125,36 @@ class Report:
 
     def causes_of(self, position: int, most: int) -> list[tuple[str, float, str, str]]:
         """A row's main cause, then its largest contributions: name, share of D², value, range."""
-        roles, found = self.baseline.roles, self.found
-        shares = np.zeros(len(roles))
-        if found.state[position] >= 0:
-            in_distance = [role.in_distance for role in roles]
-            shares[in_distance] = contributions(self.baseline.machine, self.rows, found, position)
-        order = [j for j in np.argsort(-shares) if shares[j] > 0 and j != found.cause[position]]
-        if found.cause[position] >= 0:
-            order.insert(0, found.cause[position])
+        state, cause = self.found.state[position], self.found.cause[position]
+        shares = {}
+        if state >= 0:
+            shares = dict(
+                enumerate(contributions(self.baseline.machine, self.rows, self.found, position))
+            )
+        order = [
+            j for j in sorted(shares, key=lambda j: -shares[j]) if shares[j] > 0 and j != cause
+        ]
+        if cause >= 0:
+            order.insert(0, cause)
         lines = []
         for j in order[:most]:
-            value = value_as_text(self.new[roles[j].name].iloc[position])
-            lines.append(
-                (roles[j].name, shares[j], value, self.usual_range(j, found.state[position]))
-            )
+            name = self.baseline.causes[j].name
+            value = value_as_text(self.new[name].iloc[position])
+            lines.append((name, shares.get(j, 0), value, self.usual_range(j, state)))
         return lines
 
     @property
     def notes(self) -> list[str]:
-        notes = list(self.baseline.notes)
         gaps = np.isnan(self.rows.values) & (self.found.reason != Reason.NO_VALUES)[:, None]
-        if gaps.any():
-            used = np.array([role.name for role in self.baseline.roles if role.in_distance])
-            notes.append(
-                tr(
-                    "New rows that were scored on the sensors that they have: {rows:,}. The gaps "
-                    "are in {names}.",
-                    rows=gaps.any(axis=1).sum(),
-                    names=quoted(used[gaps.any(axis=0)].tolist()),
-                )
-            )
-        return notes
+        if not gaps.any():
+            return self.baseline.notes
+        note = tr(
+            "New rows that were scored on the sensors that they have: {rows:,}. The gaps are in "
+            "{names}.",
+            rows=gaps.any(axis=1).sum(),
+            names=self._names(np.flatnonzero(gaps.any(axis=0))),
+        )
+        return [*self.baseline.notes, note]
 
     @property
     def sources(self) -> list[str]:
@@ -247,8 +249,8 @@ class Report:
             f'{self._events_html()}{self._columns_html()}<ul class="{NO_MATHS}">{notes}</ul>'
         )
 
-    def shown_events(self) -> tuple[str, list[str], list[list[Any]]]:
-        """Title, headings and lines of the worst events. Stray alarms never crowd out a change."""
+    def shown_events(self) -> tuple[str, list[list[Any]]]:
+        """A title, and the lines of the worst events. Stray alarms never crowd out a change."""
         changes = self.events[self.events["verdict"] == "changed"].head(3)
         alarms = self.events[self.events["verdict"] == "anomaly"].head(SHOWN_EVENTS - len(changes))
         lines = []
@@ -261,11 +263,11 @@ class Report:
         title = tr(
             "Events, the worst first ({shown} of {all:,})", shown=len(lines), all=len(self.events)
         )
-        return title, event_headings(), lines
+        return title, lines
 
     def _events_html(self) -> str:
-        title, headings, lines = self.shown_events()
-        return html_table(title, headings, [["", *line] for line in lines]) if lines else ""
+        title, lines = self.shown_events()
+        return html_table(title, event_headings(), [["", *line] for line in lines]) if lines else ""
 
     def _columns_html(self) -> str:
         columns = self.baseline.columns
@@ -288,7 +290,7 @@ class Report:
 
     def save(self, path: str | Path) -> Path:
         """Write a .xlsx or .csv file, and return where it went. No file is ever replaced."""
-        path = Path(path).expanduser()
+        path = as_path(path)
         if path.suffix.lower() == ".csv":
             return save_csv(self.table, path)
         if path.suffix.lower() != ".xlsx":

@@ -38,8 +38,8 @@ def value_as_text(value: Any) -> str:
     return f"{number:.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:z.6g}"
 
 
-def usual_range(role: Column, roles: list[Column], states: list[State]) -> str:
-    """What a column held in the normal rows of these states."""
+def usual_range(role: Column, j: int, states: list[State]) -> str:
+    """What a column, number j in the machine, held in the normal rows of these states."""
     if role.use == "setting":
         return first_few([value_as_text(value) for value in role.known])
     if role.use == "product":
@@ -48,7 +48,6 @@ def usual_range(role: Column, roles: list[Column], states: list[State]) -> str:
         return tr("steps of up to {step}", step=value_as_text(role.counter.largest_step))
     if role.use != "sensor":
         return ""
-    j = _place(role, roles)
     spans: list[list[float]] = []
     for low, high in sorted((state.low[j], state.high[j]) for state in states):
         if spans and low <= spans[-1][1]:
@@ -58,11 +57,6 @@ def usual_range(role: Column, roles: list[Column], states: list[State]) -> str:
     return first_few(
         [tr("{low} to {high}", low=value_as_text(a), high=value_as_text(b)) for a, b in spans], 3
     )
-
-
-def _place(role: Column, roles: list[Column]) -> int:
-    """A column's position among those in D²."""
-    return [other.name for other in roles if other.in_distance].index(role.name)
 
 
 def _use_and_why(role: Column, wanders: bool) -> tuple[str, str]:
@@ -81,12 +75,13 @@ def _use_and_why(role: Column, wanders: bool) -> tuple[str, str]:
     }[role.use]
 
 
-def columns_table(roles: list[Column], machine: Machine) -> pd.DataFrame:
+def columns_table(roles: list[Column], places: dict[str, int], machine: Machine) -> pd.DataFrame:
     wanders = np.any([state.wanders for state in machine.states], axis=0)
     lines = []
     for role in roles:
-        use, why = _use_and_why(role, role.in_distance and wanders[_place(role, roles)])
-        lines.append([role.name, use, why, usual_range(role, roles, machine.states)])
+        j = places[role.name]
+        use, why = _use_and_why(role, role.in_distance and wanders[j])
+        lines.append([role.name, use, why, usual_range(role, j, machine.states)])
     return pd.DataFrame(lines, columns=["column", "use", "why", "usual range"])
 
 

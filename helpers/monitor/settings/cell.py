@@ -5,14 +5,13 @@ the settings are checked. So no later cell can report on the file before.
 """
 
 import re
-import sys
 import traceback
 import unicodedata
 from collections.abc import Callable
 from difflib import get_close_matches
 from typing import Any
 
-from helpers.text import tr
+from helpers.text import ipython_shell, tr
 
 EXAMPLES = {
     "FILE": r'r"C:\data\press.csv"',
@@ -62,8 +61,7 @@ class Watcher:
         self.names, self.check, self.has_slip = names, check, False
         self.code: str | None = None  # of the settings cell, while that runs
         self.set_by: dict[str, set[str]] = {}  # each settings cell's id, and what it has set
-        ipython = sys.modules.get("IPython")
-        self.shell: Any = ipython and ipython.get_ipython()
+        self.shell = ipython_shell()
         if self.shell is None or self.shell.user_ns is not names:
             return
         for event, callback in [("pre_run_cell", self.before), ("post_run_cell", self.after)]:

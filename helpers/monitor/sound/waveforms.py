@@ -43,7 +43,7 @@ def waveform_features(
     at_once = max(BLOCK // size, 1)
     blocks: Any = range(0, count, at_once)
     if len(blocks) > 50:  # a short recording, as under a slider, must display nothing
-        blocks = progress(blocks, tr("Describing the frames"))
+        blocks = progress(blocks, tr("Describing the frames"), len(blocks))
     for first in blocks:
         last = min(first + at_once, count)
         frames = channels.samples[first * size : last * size].reshape(last - first, size, width)
