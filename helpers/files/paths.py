@@ -3,6 +3,7 @@
 import os
 import re
 from difflib import get_close_matches
+from glob import glob
 from pathlib import Path
 from unicodedata import normalize
 
@@ -17,7 +18,7 @@ def as_path(written: str | os.PathLike[str]) -> Path:
 def existing(written: str | os.PathLike[str]) -> Path:
     """The path of a file or folder. If nothing is there, the likeliest reason is given."""
     path = as_path(written)
-    if os.path.exists(path):
+    if os.path.isfile(path) or os.path.isdir(path):
         return path
     if re.search(r"[\x00-\x1f\x7f-\x9f]", str(path)):  # what Python makes of \n, \t or \2024
         raise refusal(
@@ -25,7 +26,7 @@ def existing(written: str | os.PathLike[str]) -> Path:
             'quotes: r"C:\\data\\log.csv".',
             path=str(path),
         )
-    nearby = {other.name.partition(".")[0]: other.name for other in path.parent.glob("*")}
+    nearby = {name.partition(".")[0]: name for name in glob("*", root_dir=path.parent)}
     typed = normalize("NFKC", path.name).partition(".")[0]  # a full-width １ becomes 1
     if similar := get_close_matches(typed, nearby, n=1, cutoff=0.8):
         raise refusal(

@@ -54,6 +54,7 @@ class Baseline:
         """
         require_rate(false_alarm_rate)
         frame = as_frame(normal)
+        require_enough_rows(frame)
         roles = _decide_roles(frame, by, sensors, ignore)
         seconds = pauses(frame)
         seconds = seconds[seconds > 0]
@@ -145,7 +146,7 @@ def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01, **choi
     return Baseline.fit(normal, false_alarm_rate, **choices).score(new)
 
 
-def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> list[Column]:
+def require_enough_rows(frame: pd.DataFrame) -> None:
     if len(frame) < FEWEST_ROWS:
         raise refusal(
             "There are {rows} normal rows. A baseline needs at least {fewest}, and works better "
@@ -153,6 +154,9 @@ def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> li
             rows=len(frame),
             fewest=FEWEST_ROWS,
         )
+
+
+def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> list[Column]:
     product, chosen, ignored = (find_columns(names, frame) for names in (by, sensors, ignore))
     if len(product) > 1:
         raise refusal("`by` takes one column. Join yours into one, or choose one of them.")

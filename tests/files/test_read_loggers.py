@@ -65,6 +65,20 @@ HEADERS = {
         "TIME,INDEX,D100,D102\n" + lines("{t:%Y/%m/%d %H:%M:%S},{n},{a},{b}"),
         ["D100", "D102"],
     ),
+    "Mitsubishi, a panel": (
+        ":GT2K_LOG,0\n:DEV_COMMENT,油温,圧力\n:DEV_TYPE,BIN16,REAL\n:DISP_TYPE,DEC,REAL\n"
+        ":DEV_SIZE,1,2\n" + ROWS,
+        ["油温", "圧力"],
+    ),
+    "Testo": (
+        "Start,,Minimum,Maximum\nSN 123\n\nID,Time,[°C],[%RH]\n" + lines("{n},{t},{a},{b}"),
+        ["[°C]", "[%RH]"],
+    ),
+    "tolerances under the names": (
+        "No.,外径,全長\n規格,48±2,6±0.5\n" + lines("{n},{a},{b}"),
+        ["外径", "全長"],
+    ),
+    "a first name like a setting's": ("part type,a,b\n" + lines("{n},{a},{b}"), ["a", "b"]),
     "Omron": (
         "#No.,#Date,#Time,#ms,D00100,D00102\n" + lines("{n},{t:%Y/%m/%d},{t:%H:%M:%S},0,{a},{b}"),
         ["D00100", "D00102"],
@@ -212,6 +226,8 @@ def test_header_line_takes_that_line_alone(read):
         ("time", "{t:%Y-%m-%dT%H:%M:%S}.0000000Z"),
         ("time", "{t:%Y-%m-%d %H:%M:%S}+09:00"),
         ("time", "{t:%Y/%m/%d %H:%M:%S} JST"),
+        ("time", "{t:%Y/%m/%d %H:%M:%S} 午前 GMT+9"),
+        ("Date,Time", "{t:%m/%d/%Y},{t:%H:%M:%S};000"),
         ("time", "'{t:%Y/%m/%d %H:%M}'00"),
     ],
 )
@@ -245,6 +261,12 @@ def test_what_only_looks_like_a_date(read, name, cells):
 def test_times_that_need_their_neighbours(read):
     summer = read("t,a\n2026-03-29T01:00+01:00,1\n2026-03-29T03:00+02:00,2\n")
     assert summer["t"].dt.hour.tolist() == [1, 2]
+    west = read("t,a\n2026-03-08T01:00-05:00,1\n2026-03-08T03:00-04:00,2\n")
+    assert west["t"].dt.hour.tolist() == [1, 2]
+    assert read("date,a\n2026030123,1\n2026030200,2\n")["date"][0] == pd.Timestamp(
+        "2026-03-01 23:00"
+    )
+    assert read("time,a\n1999999990,1\n1999999991,2\n")["time"][0].year == 2033  # no month 99
     once = read("日付,時刻,a\n2026/3/2,23:00,1\n,24:00,2\n2026/3/3,1:00,3\n,2:00,4\n,3:00,9\n")
     assert first_times(once) == list(pd.date_range("2026-03-02 23:00", periods=5, freq="h"))
     fast = read("Time,ms,a\n2026/3/2 9:00:00,0,1\n2026/3/2 9:00:00,500,2\n")
@@ -290,6 +312,8 @@ def test_codes_and_words_stay_as_they_are(read, codes, pattern):
 
 def test_readings_padded_with_zeros_are_numbers(read):
     assert read("t,a,b\n9:00,0450,0012\n9:01,0452,0013\n")["a"].tolist() == [450, 452]
+    assert read("t,a,b,c\n9:00,00450,042.7,26.5\n9:01,00452,042.4,25.9\n")["a"][1] == 452
+    assert read("t,a (rpm),b\n9:00,0450,1.5\n9:01,0452,2.5\n")["a (rpm)"][1] == 452
 
 
 @pytest.mark.parametrize(
@@ -307,6 +331,8 @@ def test_real_statistics_are_skipped(read, foot):
         (";Date,Time,Millitm,Tagname,Value", "{{t:%m/%d/%Y}},{{t:%H:%M:%S}},0,{tag},{value}"),
         ("日時,項目,値,単位", "{{t}},{tag},{value},V"),
         ("when,what,how much", "{{t}},{tag},{value}"),
+        ("entity_id,state,last_changed", "{tag},{value},{{t}}"),
+        ("_start,_time,_value,_field", "2026-11-01 00:00:00,{{t}},{value},{tag}"),
         ("VarName,TimeString,VarValue,Validity,Time_ms", "{tag},{{t}},{value},1,{{i}}0000"),
     ],
 )
@@ -373,6 +399,8 @@ def test_a_wide_file_gets_a_short_summary(read, capsys):
     [
         "日付,時刻,a\n" + lines("2026/11/20,{t:%H:%M},{a}") + "2026/11/20,合計,1\n",
         "日付,品名,a\n" + lines("2026/11/20,P{n},{a}") + "2026/11/20,合計,289.7\n",
+        "日付,a\n" + lines("2026/11/2{n},{a}").replace("2026/11/24", "1週 小計,1\n2026/11/24"),
+        "日付,a\n" + lines("2026/11/2{n},{a}").replace("2026/11/24", "10月 合計,1\n2026/11/24"),
         "t,meter,a,b\n" + lines("{t},Total,{a},{b}"),
         "grade,a\n" + lines("G{n},{a}").replace("G6", "Average"),
     ],

@@ -50,6 +50,8 @@ SHAPES = {
     "settings like data": "Rate,10,1\nGain,2,2\nid,a,b\nP1,1.5,-2\nP2,2.5,4\nP3,0.5,3\n",
     "settings below the names": "t,a,b\nRange,10,10\n9:00,1.5,-2\n9:01,2.5,4\n9:02,0.5,3\n",
     "totals": "id,a,b\nP1,1.5,-2\nP2,2.5,4\nSubtotal,4,2\nP3,0.5,3\n合計,4.5,5\nEnd of file\n",
+    "subtotals that add up": "t,id,a,b\n9:00,P1,1.5,-2\n9:01,P2,2.5,4\n9:01,Max,2.5,4\n"
+    "9:02,P3,0.5,3\n",
     "repeated header": "a,b\n1.5,-2\na,b\n2.5,4\n0.5,3\n",
     "remark": "t,a,b\n9:00,1.5,-2\npaused\n9:01,2.5,4\n9:02,0.5,3\nChecked by,,,,Sato\n",
     "line break in a cell": 'a,b,note\n1.5,-2,"one\ntwo"\n2.5,4,ok\n0.5,3,ok\n',
@@ -102,6 +104,24 @@ def test_names(read):
     assert list(read("1,2\n3,5\n4,1\n")) == ["column 0", "column 1"]
     assert list(read("a,a,a (2),\n1,2,3,4\n3,5,1,2\n")) == ["a", "a (3)", "a (2)", "column 3"]
     assert list(read("time,1,2\n9:00,5,6\n9:01,7,8\n")) == ["time", "1", "2"]
+
+
+def test_header_line_0_takes_no_names(read):
+    assert list(read("a,b\n1.5,2\n2.5,3\n", header_line=0)) == ["column 0", "column 1"]
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        ({"decimal": ";"}, "decimal="),
+        ({"separator": "tab"}, "one character"),
+        ({"header_line": "3"}, "line numbers"),
+        ({"encoding": "japanese-ish"}, "cp932"),
+    ],
+)
+def test_a_bad_option_is_explained(read, options, says):
+    with pytest.raises(ValueError, match=says):
+        read("a,b\n1.5,2\n", **options)
 
 
 def test_rows_with_no_reading_are_kept(read):
@@ -267,6 +287,8 @@ def test_excel(read_excel, capsys):
     assert table["t"][1].hour == 9 and "sheet=" in capsys.readouterr().out
     assert_columns(read_excel(sheets, sheet="cover"), {"x": [7]})
     assert_columns(read_excel({"text": [["a"], ["1,5"], ["1.234,5"]]}), {"a": [1.5, 1234.5]})
+    elapsed = [["t", "a"], *([datetime.timedelta(hours=h), h + 0.5] for h in (23, 25))]
+    assert read_excel({"log": elapsed})["t"].tolist() == ["23:00:00", "25:00:00"]
 
 
 @pytest.mark.parametrize(

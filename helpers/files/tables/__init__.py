@@ -5,7 +5,7 @@
 3. body.py reads the rows, without the remarks and totals, and makes columns of them.
 4. folder.py joins files, times.py gives each row its time, and tags.py each tag a column.
 
-cells.py and stamps.py say what a single cell means.
+cells.py and stamps.py say what a single cell means. Each step adds what it did to `notes`.
 """
 
 from pathlib import Path
@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.files.paths import existing
 from helpers.files.tables import folder, tags, times
 from helpers.files.tables.body import read_file
-from helpers.files.tables.reading import Options, Reading
+from helpers.files.tables.reading import Options
 from helpers.text import first_few, quoted, say, tr
 
 MOST_COLUMNS_WITH_GAPS = 3
@@ -46,46 +47,40 @@ def read_table(
         missing = [missing]
     codes = [] if missing is None else [str(code) for code in missing]
     options = Options(codes, encoding, separator, decimal, header_line, last_line, sheet)
+    path = existing(path)
+    read = folder.read_folder(path, options) if path.is_dir() else read_file(path, options)
 
-    path = Path(path).expanduser()
-    reading = folder.read_folder(path, options) if path.is_dir() else read_file(path, options)
-    tags.turn_upright(reading)
-    times.find_times(reading, "ymd" if year_first else ORDERS.get(day_first))
-    folder.drop_overlaps(reading)
-    tags.spread_tags(reading)
-    folder.put_in_time_order(reading)
-    times.put_oldest_first(reading)
+    notes = list(read.notes)
+    table = tags.upright(read.table, notes)
+    table = times.with_times(table, "ymd" if year_first else ORDERS.get(day_first), notes)
+    table = folder.without_overlaps(table, notes)
+    table, units = tags.one_column_per_tag(table, read.words, notes)
+    table = folder.in_time_order(table, read.sources, notes)
+    table = times.oldest_first(table, notes).reset_index(drop=True)
 
-    say(_summary(reading))
-    table = reading.table.reset_index(drop=True)
-    table.attrs["sources"] = [str(source) for source in reading.sources]
-    table.attrs["units"] = {name: unit for name, unit in reading.units.items() if name in table}
+    say(_summary(table, notes + _notes_on_gaps(table, read.words)))
+    table.attrs["sources"] = [str(source) for source in read.sources]
+    table.attrs["units"] = {n: unit for n, unit in (read.units | units).items() if n in table}
     return table
 
 
-def _summary(reading: Reading) -> str:
-    table = reading.table
+def _summary(table: pd.DataFrame, notes: list[str]) -> str:
     names = quoted([name[:40] for name in table], 12)
-    notes = reading.notes + _notes_on_gaps(reading)
+    lines = [tr("Read {rows:,} rows, with columns {names}.", rows=len(table), names=names), *notes]
     if text := [name[:40] for name, dtype in table.dtypes.items() if dtype.kind == "O"]:
-        notes.append(tr("Text, not numbers: {names}.", names=quoted(text)))
-    title = tr("Read {rows:,} rows, with columns {names}.", rows=len(table), names=names)
-    return "\n- ".join([title, *notes])
+        lines.append(tr("Text, not numbers: {names}.", names=quoted(text)))
+    return "\n- ".join(lines)
 
 
-def _notes_on_gaps(reading: Reading) -> list[str]:
-    table, notes = reading.table, []
+def _notes_on_gaps(table: pd.DataFrame, words: dict[str, pd.Series]) -> list[str]:
     names = [name for name, column in table.items() if column.dtype == float and column.hasnans]
+    notes = []
     for name in names[:MOST_COLUMNS_WITH_GAPS]:
         rows = first_few(np.flatnonzero(table[name].isna()))
         note = tr("Column {name!r} has no number in row {rows}.", name=name, rows=rows)
-        if name in reading.words:
-            note = tr(
-                "Column {name!r} has no number in row {rows}. Found there: {words}.",
-                name=name,
-                rows=rows,
-                words=quoted([word[:20] for word in reading.words[name].unique()[:3]]),
-            )
+        if name in words:
+            found = quoted([word[:20] for word in words[name].unique()[:3]])
+            note += " " + tr("Found there: {words}.", words=found)
         notes.append(note)
     if others := names[MOST_COLUMNS_WITH_GAPS:]:
         notes.append(tr("These columns have gaps too: {names}.", names=quoted(others, 5)))

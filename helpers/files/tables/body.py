@@ -139,14 +139,19 @@ def _convert(
 def _is_labels(column: pd.Series, j: int, layout: Layout, header: Header, gaps: list[str]) -> bool:
     if columns.is_words([cell for cell in columns.some_cells(column) if cell not in gaps]):
         return True
-    # Some loggers write every reading with the same number of digits, such as 0450.
-    readings = [layout.column(k)[:20] for k in layout.pattern.sensors[:20]]
-    padded = sum(any(map(columns.PADDED.match, cells)) for cells in readings)
-    lengths = {len(cell) for cells in readings for cell in cells if kind_of(cell) == "number"}
-    pads_all = 2 * padded > len(readings) and (padded >= 3 or len(lengths) == 1)
     has_unit = j in header.units or header.name(j).endswith((")", "]", "）"))
     cells = (cell for cell in column.unique() if cell not in gaps)
-    return columns.is_codes(cells, header.name(j), has_unit or pads_all)
+    return columns.is_codes(cells, header.name(j), has_unit or _pads_its_readings(layout))
+
+
+def _pads_its_readings(layout: Layout) -> bool:
+    """Some loggers write every reading with the same number of digits: 0450, or 042.7."""
+    readings = [layout.column(j)[:20] for j in layout.pattern.sensors[:20]]
+    numbers = [cell for cells in readings for cell in cells if kind_of(cell) == "number"]
+    if any(re.match(r"[+-]?0\d+[.,]", cell) for cell in numbers):
+        return True
+    padded = sum(any(map(columns.PADDED.match, cells)) for cells in readings)
+    return padded > len(readings) / 2 and (padded >= 3 or len(set(map(len, numbers))) == 1)
 
 
 def _settle_decimal(cells: list[str], layout: Layout) -> str:

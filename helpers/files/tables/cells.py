@@ -11,13 +11,18 @@ from helpers.text import quoted, refusal
 
 Kind = Literal["number", "date", "text", "empty"]
 
+
+def words(pattern: str) -> re.Pattern[str]:
+    """A list of words, with | between them. Letter case does not matter."""
+    return re.compile(pattern, re.IGNORECASE)
+
+
 NO_VALUE = ("", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "-")
 # Any word among numbers is a gap. These tell a row with no readings from a title or a footer.
-ERROR_WORD = re.compile(
+ERROR_WORD = words(
     r"#.*[!?]|[-*+#/?×]{2,}|断線|欠測|エラー|オーバー|[+-]?(OL|inf(inity)?|E-?\d\d?)"
     r"|[+-]?(over|under)( ?(flow|range|load))?|burn ?out|err(or)?[-. ]?\d*"
-    r"|bad( input)?|no data|i/o timeout|comm fail",
-    re.IGNORECASE,
+    r"|bad( input)?|no data|i/o timeout|comm fail"
 )
 UNIT = re.compile(
     r"[(\[].*[)\]]|[°゜ ゚]+.?|[%‰-]|%\w+|\w{1,4}/\w{1,4}|[yMdhHms/:. -]{5,}"  # °C, mm/s, hh:mm
@@ -25,21 +30,17 @@ UNIT = re.compile(
     r"|(?i:rpm|spm|ppm|psi|m?sec(ond)?s?|deg(rees?)? ?[CFT]?|celsius|fahrenheit|kelvin|percent"
     r"|(milli)?(volt|amp|ampere|watt|meter|metre)s?|counts?|pcs|hertz|pascal|newton)"
 )
-DATE_NAME = re.compile(
-    r"(?<![a-z])date|^day$|datum|stamp|日時|日付|年月日|[^\d/]日$", re.IGNORECASE
-)
-TIME_NAME = re.compile(
+DATE_NAME = words(r"(^|[^a-z])date|^day$|datum|stamp|日時|日付|年月日|[^\d/]日$")
+TIME_NAME = words(
     r"(date\W*)?(time|clock|t|ts|(uhr)?zeit|\w*時刻|(測定|計測|記録)?時間|時分秒?)"
-    r"( of day)?(\W*(hh|UTC|GMT|JST).*)?",
-    re.IGNORECASE,
+    r"( of day)?(\W*(hh|UTC|GMT|JST).*)?"
 )
-ID_NAME = re.compile(
-    r"(?<![a-z])(id|no|nr|lot|batch|code|serial|barcode|version|ver|rev|firmware)\W*$|(?-i:[a-z]I[Dd])$"
-    r"|^(lot|batch|serial)\W?(no|number)|番号|品番|型番|ロット|コード|シリアル",
-    re.IGNORECASE,
+ID_NAME = words(
+    r"(^|[^a-z])(id|no|nr|lot|batch|code|serial|barcode|version|ver|rev|firmware)\W*$"
+    r"|(?-i:[a-z]I[Dd])$|^(lot|batch|serial)\W?(no|number)|番号|品番|型番|ロット|コード|シリアル"
 )
 STATISTICS = {
-    "sum": r"(sub|grand )?totals?|sum|(zwischen)?summe|gesamt|[合小総累日月]?計",
+    "sum": r"(sub|grand )?totals?|sum|(zwischen)?summe|gesamt|[合小総累日月]?計|\d\S* ?[合小]計",
     "mean": r"ave(rage)?|avg|mean|mittelwert|平均値?",
     "max": r"max(imum)?|最[大高]値?",
     "min": r"min(imum)?|最[小低]値?",
@@ -51,7 +52,7 @@ STATISTICS = {
 _STATISTIC = re.compile("|".join(STATISTICS.values()))
 _TO_SHAPE = bytes.maketrans(b"0123456789", b"1111111111")  # cells of one shape are of one kind
 _NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-|[▲△] ?([\d.,]+)")  # as Excel can show -1.5
-_WRAPPING = re.compile(r"""^'|^="|(?<=\d)("| ?%| ?°C)$""")
+_WRAPPING = re.compile(r"""^'|^="|(\d)("| ?%| ?°C)$""")  # '1.5, ="1.5" or 1.5%
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -80,7 +81,7 @@ def is_statistic(cell: str) -> bool:
 
 
 def _bare(cell: str) -> str:
-    cell = _WRAPPING.sub("", plain(cell))
+    cell = _WRAPPING.sub(r"\1", plain(cell))
     negative = _NEGATIVE.fullmatch(cell)
     return negative.expand(r"-\1\2\3") if negative else cell
 
@@ -111,7 +112,7 @@ def _kind_of_shape(shape: bytes) -> Kind:
         return "empty"
     if _NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell):
         return "number"
-    return "date" if "1" in cell and len(cell) < 60 and is_stamp(cell) else "text"
+    return "date" if len(cell) < 60 and is_stamp(cell) else "text"
 
 
 def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:

@@ -55,6 +55,11 @@ def holds_stamps(column: pd.Series) -> bool:
     return 2 * sum(kind_of(cell) == "date" for cell in cells) > len(cells)
 
 
+def first_dates(table: pd.DataFrame) -> pd.Series | None:
+    names = [name for name, dtype in table.dtypes.items() if dtype.kind == "M"]
+    return table[names[0]] if names else None
+
+
 def is_words(cells: list[str]) -> bool:
     """Is this a column of text or dates? A sensor's column may hold a few kinds of word."""
     numbers = Counter(cell for cell in cells if kind_of(cell) == "number")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from helpers.files.paths import counting_order
 from helpers.files.tables import columns
 from helpers.files.tables.body import read_file
 from helpers.files.tables.cells import plain
@@ -17,7 +18,6 @@ REPORT_COLUMNS = {"d2", "verdict", "main_cause", "main cause"}  # a saved report
 
 
 def read_folder(folder: Path, options: Options) -> Reading:
-    """The index of the table has two levels: the file's place in `sources`, and the line."""
     paths = _table_files(folder)
     require_size(folder, sum(path.stat().st_size for path in paths))
     endings = Counter(path.suffix.lower() for path in paths)
@@ -28,19 +28,18 @@ def read_folder(folder: Path, options: Options) -> Reading:
         except NoTable:
             continue
         except ValueError as error:
-            if endings[path.suffix.lower()] == max(endings.values()):
+            if endings[path.suffix.lower()] == max(endings.values()):  # else it is a readme or such
                 raise ValueError(_about(path, error)) from None
     readings = [reading for reading in readings if not _is_report(_keys(reading))]
     if not readings:
         raise refusal("{folder} has no CSV or Excel table. Check its name.", folder=folder)
 
     joined = _join(_those_that_fit(readings))
-    if others := [path.name for path in paths if path not in joined.sources]:
-        note = tr("Left out, with another table or none: {names}.", names=quoted(others, 20))
-        joined.notes.insert(0, note)
     names = [path.name for path in joined.sources]
-    joined.notes.insert(0, tr("Joined the files {names}.", names=quoted(names, 3)))
-    return joined
+    notes = [tr("Joined the files {names}.", names=quoted(names, 3))]
+    if others := [path.name for path in paths if path not in joined.sources]:
+        notes.append(tr("Left out, with another table or none: {names}.", names=quoted(others, 20)))
+    return joined._replace(notes=notes + joined.notes)
 
 
 def _about(path: Path, message: object) -> str:
@@ -51,7 +50,7 @@ def _table_files(folder: Path) -> list[Path]:
     """By name, with day2 before day10. Subfolders count only if the folder has no tables."""
     for pattern in ("[!.~]*", "[!.]*/[!.~]*", "[!.]*/[!.]*/[!.~]*"):
         if paths := [p for p in folder.glob(pattern) if ENDINGS.fullmatch(p.suffix)]:
-            return sorted(paths, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p)))
+            return sorted(paths, key=counting_order)
     return []
 
 
@@ -114,32 +113,39 @@ def _join(readings: list[Reading]) -> Reading:
     return Reading(table, sources, list(notes.values()), readings[0].units, all_words)
 
 
-def drop_overlaps(reading: Reading) -> None:
+def _files(table: pd.DataFrame) -> pd.Series:
+    """Each row's place in the list of files."""
+    return pd.Series(table.index.get_level_values(0), table.index)
+
+
+def without_overlaps(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A row that an earlier file has too is kept once. Each file may number its rows anew."""
-    table, times, files = reading.table, reading.times, reading.files
-    if times is None or files is None:
-        return
-    is_shared = times.duplicated(keep=False) & times.notna()
+    times = columns.first_dates(table)
+    if times is None or table.index.nlevels == 1:
+        return table
     counters = [name for name in table.select_dtypes(float) if table[name].diff().median() == 1]
-    content = pd.util.hash_pandas_object(table[is_shared].drop(columns=counters), index=False)
-    is_repeat = files[is_shared] != files[is_shared].groupby(content).transform("first")
-    if count := is_repeat.sum():
-        reading.table = table.drop(index=is_repeat.index[is_repeat])
-        reading.notes.insert(1, tr("Rows in two files, kept once: {count:,}.", count=count))
+    shared = table[times.duplicated(keep=False) & times.notna()].drop(columns=counters)
+    content, files = pd.util.hash_pandas_object(shared, index=False), _files(shared)
+    repeats = shared.index[files != files.groupby(content).transform("first")]
+    if repeats.empty:
+        return table
+    notes.append(tr("Rows in two files, kept once: {count:,}.", count=len(repeats)))
+    return table.drop(index=repeats)
 
 
-def put_in_time_order(reading: Reading) -> None:
-    times, files = reading.times, reading.files
-    if files is None:
-        return
+def in_time_order(table: pd.DataFrame, sources: list[Path], notes: list[str]) -> pd.DataFrame:
+    if table.index.nlevels == 1:
+        return table
+    times, files = columns.first_dates(table), _files(table)
     if times is None:
-        reading.notes.insert(1, tr("Found no dates, so the files are in the order of their names."))
-        return
-    order = times.groupby(files).ffill().groupby(files).bfill().to_numpy().argsort(kind="stable")
-    reading.table = reading.table.iloc[order]
+        notes.append(tr("Found no dates, so the files are in the order of their names."))
+        return table
+    times = times.groupby(files).ffill().groupby(files).bfill()
+    table = table.iloc[times.to_numpy().argsort(kind="stable")]
     # Logs of two machines take turns all the time. Logs of one follow each other.
-    turns = pd.DataFrame({"old": files.iloc[order].shift(), "new": files.iloc[order]}).dropna()
+    turns = pd.DataFrame({"old": _files(table).shift(), "new": _files(table)}).dropna()
     counts = turns[turns["old"] != turns["new"]].value_counts()
     if counts.max() > 2:
-        names = quoted([reading.sources[int(file)].name for file in counts.idxmax()])
+        names = quoted([sources[int(file)].name for file in counts.idxmax()])
         raise refusal("{names} cover the same time. Use a folder per machine.", names=names)
+    return table

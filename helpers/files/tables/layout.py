@@ -7,6 +7,7 @@ belong to it as long as they fit that pattern.
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Pattern:
     kinds: list[Kind]
     key: int | None  # the column that holds the time or a counter
 
-    @property
+    @cached_property
     def sensors(self) -> list[int]:
         return [j for j, kind in enumerate(self.kinds) if kind == "number" and j != self.key]
 
@@ -31,10 +32,13 @@ class Pattern:
         dates = [j for j, kind in enumerate(self.kinds) if kind == "date" and row.kind(j) == "text"]
         if not row.filled or any(is_statistic(row.cells[j]) for j in dates):
             return False
+        if self.key is None:
+            return self._fits_by_readings(row)
+        return self._fits_by_key(row, self.key)
+
+    def _fits_by_readings(self, row: Row) -> bool:
         kinds = [row.kind(j) for j in self.sensors]
         numbers = kinds.count("number")
-        if self.key is not None:
-            return self._fits_with_key(row, self.key, numbers)
         # Where the first column holds text, totals are judged later, with all the rows in sight.
         if "date" in kinds or (self.kinds[0] != "text" and is_statistic(row.filled[0])):
             return False
@@ -46,7 +50,8 @@ class Pattern:
             return len(strange) <= numbers
         return not strange and bool(words or not row.kinds)
 
-    def _fits_with_key(self, row: Row, key: int, numbers: int) -> bool:
+    def _fits_by_key(self, row: Row, key: int) -> bool:
+        numbers = [row.kind(j) for j in self.sensors].count("number")
         if row.kind(key) == self.kinds[key]:
             # "Start,2026/3/2 9:00" is a setting, also where the second column holds the time.
             if numbers or row.kind(0) != "text":
@@ -120,7 +125,8 @@ def _head(text: bytes, separator: str, start: int, line: int) -> list[Row]:
     rows: list[Row] = []
     filled = values = run = 0
     for row in rows_of(text, separator, start, line):
-        if run > 40 or filled > 2000 or (values > 1500 and filled > 60) or len(rows) > 20_000:
+        has_seen_enough = filled > 2000 or (filled > 60 and values > 1500) or len(rows) > 20_000
+        if run > 40 or has_seen_enough:
             break
         rows.append(row)
         filled += bool(row.filled)

@@ -1,7 +1,8 @@
-"""What the steps of `read_table` are given, and what they hand on."""
+"""What a file is read with, what comes of it, and how large it may be."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -38,27 +39,14 @@ class Options:
                 raise refusal("header_line and last_line must be line numbers, such as 3.")
 
 
-@dataclass
-class Reading:
-    """A table on its way. Each row keeps its index until the end."""
+class Reading(NamedTuple):
+    """What a file or a folder holds."""
 
-    table: pd.DataFrame
+    table: pd.DataFrame  # its index is the line; for a folder, the place in `sources` and the line
     sources: list[Path]
     notes: list[str]
     units: dict[str, str]
     words: dict[str, pd.Series]  # for a column of numbers: the cells that held something else
-
-    @property
-    def times(self) -> pd.Series | None:
-        """The first column of dates."""
-        names = [name for name, dtype in self.table.dtypes.items() if dtype.kind == "M"]
-        return self.table[names[0]] if names else None
-
-    @property
-    def files(self) -> pd.Series | None:
-        """In a folder: each row's place in `sources`."""
-        index = self.table.index
-        return pd.Series(index.get_level_values(0), index) if index.nlevels > 1 else None
 
 
 def require_size(path: Path, size: int) -> None:

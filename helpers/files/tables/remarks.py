@@ -1,6 +1,7 @@
 """Find the lines among the data that are not samples: remarks, totals and damaged lines."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -28,11 +29,14 @@ def find_remarks(cells: pd.DataFrame, layout: Layout, missing: list[str]) -> lis
 
 
 def _lacks(column: pd.Series, kind: str) -> np.ndarray:
+    """True where a cell is not of this kind. For speed, most that start with a digit pass."""
     if column.dtype.kind in "fiu":
         return column.isna().to_numpy()
     cells = np.asarray(column, object)
-    lacks = ~np.strings.isdigit(cells.astype("U1"))
-    lacks[lacks] = [kind_of(str(cell)) != kind for cell in cells[lacks]]
+    starts = cells.astype("U12")
+    doubtful = ~np.strings.isdigit(starts.astype("U1")) | np.strings.endswith(starts, "計")  # 2月計
+    lacks = np.zeros(len(cells), bool)
+    lacks[doubtful] = [kind_of(str(cell)) != kind for cell in cells[doubtful]]
     return lacks
 
 
@@ -60,34 +64,43 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
 
 def find_totals(table: pd.DataFrame, pattern: Pattern) -> list[int]:
     """Totals that look like samples: under a column of text, or at the foot with no label."""
-    texts = [j for j, kind in enumerate(pattern.kinds) if kind == "text"]
-    labels = {}
-    for j in texts[:1] if pattern.key is None else [pattern.key]:
-        labels = {line: "" for line, cell in table[j].tail(3).items() if pd.isna(cell)}
-    for j in texts[:2]:
-        words = [word for word in table[j].unique() if is_statistic(str(word))]
-        labels |= table[j][table[j].isin(words)].map(label_of).to_dict()
-    if not labels:
+    labels = _suspect_labels(table, pattern)
+    if labels.empty:
         return []
-
-    suspects, sensors = pd.Series(labels).sort_index(), table[pattern.sensors].select_dtypes(float)
-    samples = sensors.drop(index=suspects.index)
+    sensors = table[pattern.sensors].select_dtypes(float)
+    samples = sensors.drop(index=labels.index)
     totals: set[int] = set()
-    for word, rows in suspects.groupby(suspects).groups.items():
+    for word, rows in labels.groupby(labels).groups.items():
         is_single = word and len(rows) == 1 and not _MAY_BE_A_LABEL.fullmatch(word)
-        is_plain = pattern.key is None and (is_single or re.fullmatch(STATISTICS["sum"], word))
-        if is_plain or all(
-            _adds_up(word, sensors.loc[row], samples.loc[before:row])
-            or _adds_up(word, sensors.loc[row], samples.loc[:row])
-            for before, row in zip([0, *rows], rows, strict=False)
+        word_is_enough = is_single or re.fullmatch(STATISTICS["sum"], word)
+        if (
+            (pattern.key is None and word_is_enough)
+            or all(
+                _adds_up(word, sensors.loc[row], samples.loc[before:row])  # a subtotal
+                or _adds_up(word, sensors.loc[row], samples.loc[:row])
+                for before, row in pairwise([0, *rows])
+            )
         ):
             totals.update(rows)
     # At the foot, statistics come in a block: beside a known one, or after an empty line.
-    once = suspects[suspects != ""].drop_duplicates(keep=False)
+    once = labels[labels != ""].drop_duplicates(keep=False)
     foot = once.loc[max(samples.index, default=0) :].index
     if pattern.key is None and len(foot) and (totals & set(foot) or foot[0] - 1 not in table.index):
         totals.update(foot)
     return sorted(totals)
+
+
+def _suspect_labels(table: pd.DataFrame, pattern: Pattern) -> pd.Series:
+    """The lines with a word such as Max, and those of the last three that have no label: ""."""
+    texts = [j for j, kind in enumerate(pattern.kinds) if kind == "text"]
+    key = next(iter(texts), None) if pattern.key is None else pattern.key
+    labels = {}
+    if key is not None:
+        labels = {line: "" for line, cell in table[key].tail(3).items() if pd.isna(cell)}
+    for j in texts[:2]:
+        words = [word for word in table[j].unique() if is_statistic(str(word))]
+        labels |= table[j][table[j].isin(words)].map(label_of).to_dict()
+    return pd.Series(labels).sort_index()
 
 
 def _adds_up(word: str, row: pd.Series, above: pd.DataFrame) -> bool:

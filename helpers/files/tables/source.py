@@ -11,6 +11,8 @@ ENCODINGS = frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis"
 UNREADABLE = "\N{REPLACEMENT CHARACTER}".encode()
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
 _JAPANESE_IN_UTF8 = re.compile(rb"(?<![\x80-\xff])(?:[\xe3-\xe9][\x80-\xbf]{2}){2,}[\t\r\n -?]")
+_PADDING = re.compile(rb'([^\d.\0])\0++(?=[,;\t\r\n"])')  # zero bytes after a whole cell
+_LINE_LOST_IN_A_POWER_CUT = re.compile(rb"^[^\n\0]*\0{8}.*$", re.MULTILINE)
 
 
 def read_text(path: Path, options: Options, notes: list[str]) -> tuple[bytes, str | None]:
@@ -24,9 +26,9 @@ def read_text(path: Path, options: Options, notes: list[str]) -> tuple[bytes, st
         raise NoTable(tr("{name} is empty. Check that it was saved completely.", name=path.name))
     if re.search(rb"\r[^\n]", text[:100_000]):
         text = re.sub(rb"\r+\n|\r", b"\n", text)
-    if b"\0" in text:  # after a whole cell it is padding, and a long run is left by a power cut
-        text = re.sub(rb'(?<![\d.\0])\0++(?=[,;\t\r\n"])', b"", text)
-        text = re.sub(rb"(?m)^[^\n\0]*\0{8}.*$", b"", text)
+    if b"\0" in text:
+        text = _PADDING.sub(rb"\1", text)
+        text = _LINE_LOST_IN_A_POWER_CUT.sub(b"", text)
     if b"\0" in text or len(re.findall(b"[\x01-\x08\x0e-\x19]", text[:4096])) > 8:
         raise NoTable(
             tr('The file is binary. Save it as CSV, or give encoding="utf-16-le" if it is UTF-16.')
@@ -36,18 +38,12 @@ def read_text(path: Path, options: Options, notes: list[str]) -> tuple[bytes, st
 
 def _read_bytes(path: Path) -> bytes:
     try:
-        if not path.is_file():
-            raise refusal(
-                "File not found: {path!r}, looking from {folder}. Check its name and ending, and "
-                'on Windows put an r before the quotes: r"C:\\data\\log.csv".',
-                path=str(path),
-                folder=Path.cwd(),
-            )
         require_size(path, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
+        reason = error.strerror
         raise refusal(
-            "Cannot open it: {reason}. Close it if Excel has it.", reason=error.strerror
+            "Cannot open it: {reason}. Close it if Excel has it.", reason=reason
         ) from None
 
 

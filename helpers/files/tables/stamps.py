@@ -23,8 +23,8 @@ _DAY_AND_REST = re.compile(
 )
 _CLOCK = re.compile(
     rf"""{_HALF}\ ? (?P<hour>\d\d?) [:.時]? (?P<minute>\d\d?)?分?
-    (?: [:.']? (?P<second>\d\d?)[秒s]? [.,:]? (?P<fraction>\d*) )? \ ?{_HALF}
-    \ ?(?:Z|UTC|[A-Z]{{1,3}}T)? (?:[+-]\d\d:?(?:\d\d)?)?""",
+    (?: [:.']? (?P<second>\d\d?)[秒s]? [.,:;]? (?P<fraction>\d*) )? \ ?{_HALF}
+    \ ?(?:Z|UTC|[A-Z]{{1,3}}T)? (?:[+-]\d\d?:?(?:\d\d)?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -76,8 +76,10 @@ def read_clock(text: str) -> float:
         return float("nan")
     hour, minute, second, fraction = found.groups("0")
     hours = int(hour)
-    if half := re.search("(午前|AM)|午後|PM", text.upper()):
-        hours = hours % 12 + (0 if half[1] else 12)
+    if re.search("午前|AM", text.upper()):
+        hours = hours % 12
+    elif re.search("午後|PM", text.upper()):
+        hours = hours % 12 + 12
     if hours >= 36 or int(minute) >= 60 or int(second) > 60:
         return float("nan")
     return 3600 * hours + 60 * int(minute) + float(f"{second}.{fraction}")
@@ -85,7 +87,8 @@ def read_clock(text: str) -> float:
 
 def read_offset(text: str) -> float:
     """The seconds by which a time such as 9:00+09:00 is ahead of UTC."""
-    found = re.search(r"([+-])(\d\d:?\d*)$", text)
+    found = re.search(r"([+-])(\d\d?:?\d*)$", text)
     if not found:
         return 0
-    return read_clock(found[2]) * (1 if found[1] == "+" else -1)
+    sign, clock = found.groups()
+    return read_clock(clock) if sign == "+" else -read_clock(clock)

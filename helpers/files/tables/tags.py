@@ -5,40 +5,46 @@ import re
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.cells import ERROR_WORD, ID_NAME, kind_of, names_a_time, plain
+from helpers.files.tables.cells import ERROR_WORD, ID_NAME, kind_of, names_a_time, plain, words
 from helpers.files.tables.columns import as_text, holds_stamps
-from helpers.files.tables.reading import Reading, require_shape
+from helpers.files.tables.reading import require_shape
 from helpers.text import quoted, tr
 
-_TAG = (
+# What such a table calls its columns.
+TAG = words(
     r"(tag|point|signal|var(iable)?|param(eter)?|metric|field|attribute|sensor|ch(annel)?)"
     r"_?\W?(name|id|index)?|name|名称|(タグ|信号|変数|センサー?|(測定)?項目)(名称?|id|no\.?)?"
 )
-_VALUE = r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ"
-_FLAG = r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?|.*_ms|ms|millitm"
-_UNIT = r"(eng\w*\W?)?units?|uom|単位|einheit"
+VALUE = words(r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ")
+FLAG = words(
+    r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?|(.*_)?ms|millitm"
+)
+UNITS = words(r"(eng\w*\W?)?units?|uom|単位|einheit")
+OPC_GOOD = 192
+MOSTLY = 0.7  # of the tags have a value at each time, if they are logged together
 
 
-def turn_upright(reading: Reading) -> None:
+def upright(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Where times run along the header, each row is a tag. Swap the rows and columns."""
-    table = reading.table
     times = [name for name in table if kind_of(name) == "date" and table[name].dtype == float]
     tags = table.iloc[:, 0]
-    if len(times) >= max(3, table.shape[1] / 2) and tags.dtype != float and tags.is_unique:
-        require_shape(len(times), len(table))
-        upright = table[times].set_axis(tags.fillna("").tolist()).T
-        name = "date and time" if "time" in upright else "time"
-        reading.table, reading.words = upright.reset_index(names=name), {}
-        reading.notes.append(tr("Each tag in column {name!r} became a column.", name=tags.name))
+    if len(times) < max(3, table.shape[1] / 2) or tags.dtype == float or not tags.is_unique:
+        return table
+    require_shape(len(times), len(table))
+    notes.append(tr("Each tag in column {name!r} became a column.", name=tags.name))
+    turned = table[times].set_axis(tags.fillna("").tolist()).T
+    return turned.reset_index(names="date and time" if "time" in turned else "time")
 
 
-def spread_tags(reading: Reading) -> None:
-    """Rows of time, tag and value become one row per time."""
-    table = reading.table
+def one_column_per_tag(
+    table: pd.DataFrame, unread: dict[str, pd.Series], notes: list[str]
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Rows of time, tag and value become one row per time. Also returns the tags' units."""
     times = [name for name in table if _holds_times(table[name])]
-    value = _value_column(table, times)
-    if not times or not value or not (keys := _tag_columns(table, times, value)):
-        return
+    value = _value_column(table, times) if times else None
+    if not value or not (keys := _tag_columns(table, times, value)):
+        return table, {}
+    times = [name for name in times if table[name].nunique() > 1] or times  # not a query's start
     table = table.dropna(subset=[*keys, times[0]])
     tags = as_text(table[keys[-1]])
     if len(keys) > 1:
@@ -47,28 +53,27 @@ def spread_tags(reading: Reading) -> None:
     require_shape(rows.max() + 1, tags.nunique())
 
     wide = table[times].groupby(rows).first()
-    is_sparse = len(table) < 0.7 * len(wide) * tags.nunique()
-    cells = _cells(table, value, reading.words.get(value)).set_axis(rows)
-    columns, filling = {}, "ffill" if is_sparse else None
+    is_sparse = len(table) < MOSTLY * len(wide) * tags.nunique()
+    cells = _cells(table, value, unread.get(value)).set_axis(rows)
+    columns = {}
     for tag, readings in cells.groupby(tags.to_numpy(), sort=False):
-        numbers = pd.to_numeric(readings, errors="coerce").astype(float)
-        if numbers.nunique() > 2 or 2 * numbers.count() >= readings.count():
-            readings = numbers
+        readings = _numbers_or_words(readings).sort_index()
         name = f"{tag} (2)" if tag in times else tag
-        columns[name] = readings.sort_index().reindex(wide.index, method=filling)
-    for unit in _named(table, _UNIT):
-        reading.units |= table[unit].groupby(tags).first().dropna().to_dict()
+        columns[name] = readings.reindex(wide.index, method="ffill" if is_sparse else None)
+    units: dict[str, str] = {}
+    for name in _named(table, UNITS):
+        units |= table[name].groupby(tags).first().dropna().to_dict()
 
-    reading.table, reading.words = wide.join(pd.DataFrame(columns)), {}
-    reading.notes.append(tr("Each tag in column {name!r} became a column.", name=keys[-1]))
+    notes.append(tr("Each tag in column {name!r} became a column.", name=keys[-1]))
     if is_sparse:
-        reading.notes.append(tr("The tags have different times. Each value holds until the next."))
+        notes.append(tr("The tags have different times. Each value holds until the next."))
     if others := [name for name in table if name not in (*times, *keys, value)]:
-        reading.notes.append(tr("These columns were left out: {names}.", names=quoted(others)))
+        notes.append(tr("These columns were left out: {names}.", names=quoted(others)))
+    return wide.join(pd.DataFrame(columns)), units
 
 
-def _named(table: pd.DataFrame, words: str) -> list[str]:
-    return [name for name in table if re.fullmatch(words, plain(name).lower().strip("_"))]
+def _named(table: pd.DataFrame, like: re.Pattern[str]) -> list[str]:
+    return [name for name in table if like.fullmatch(plain(name).strip("_"))]
 
 
 def _holds_times(column: pd.Series) -> bool:
@@ -78,29 +83,31 @@ def _holds_times(column: pd.Series) -> bool:
 
 def _value_column(table: pd.DataFrame, times: list[str]) -> str | None:
     """The only measurement. A table with several has one row per sample already."""
-    values, tags = _named(table, _VALUE), _named(table, _TAG)
-    if len(values) != 1 or not set(tags) - {"name", "Name", "名称"}:
-        others = {*times, *tags, *_named(table, _FLAG), *filter(ID_NAME.search, table), "column 0"}
-        numbers = [name for name in table if table[name].dtype == float and name not in others]
-        values = [name for name in numbers if table[name].max() > table[name].min()]
+    values, tags = _named(table, VALUE), _named(table, TAG)
+    if len(values) == 1 and set(tags) - {"name", "Name", "名称"}:
+        return values[0]
+    others = {*times, *tags, *filter(ID_NAME.search, table), "column 0"}
+    numbers = [name for name in table if table[name].dtype == float and name not in others]
+    numbers = [name for name in numbers if name not in _named(table, FLAG)] or numbers
+    values = [name for name in numbers if table[name].max() > table[name].min()]
     return values[0] if len(values) == 1 else None
 
 
 def _tag_columns(table: pd.DataFrame, times: list[str], value: str) -> list[str]:
     """A column named like a tag, or else one whose words all come back at each time."""
-    others = [name for name in table if name not in (*times, value, *_named(table, _FLAG))]
-    named = [name for name in _named(table, _TAG) if name in others]
+    others = [name for name in table if name not in (*times, value, *_named(table, FLAG))]
+    named = [name for name in _named(table, TAG) if name in others]
     texts = [name for name in others if table[name].dtype.kind == "O"]
     for name in named + texts + list(filter(ID_NAME.search, others)):
         numbers, distinct = pd.factorize(table[name], use_na_sentinel=False)
         if not 1 < len(distinct) <= len(table) / 2:
             continue
         rows = _row_numbers(table[times], pd.Series(numbers, table.index))
-        is_complete = len(table) >= 0.7 * (rows.max() + 1) * len(distinct)
+        is_complete = len(table) >= MOSTLY * (rows.max() + 1) * len(distinct)
         is_repeated = table.duplicated([*times, name]).mean() > 0.2
         # Unlike products, tags are logged side by side.
         take_turns = np.count_nonzero(np.diff(numbers[np.argsort(rows)])) >= len(distinct)
-        is_named = name in named and (value in _named(table, _VALUE) or "tag" in name.lower())
+        is_named = name in named and (value in _named(table, VALUE) or "tag" in name.lower())
         if is_named and is_repeated:  # the same tags for several machines?
             for machine in texts:
                 if table.duplicated([*times, name, machine]).mean() < 0.2:
@@ -113,26 +120,36 @@ def _tag_columns(table: pd.DataFrame, times: list[str], value: str) -> list[str]
 def _row_numbers(times: pd.DataFrame, tags: pd.Series) -> np.ndarray:
     """Which row each reading goes to. A tag that comes twice at one time gets two rows."""
     first = times.iloc[:, 0]
-    moments = times.groupby(list(times), sort=first.dtype.kind != "O", dropna=False).ngroup()
-    if first.dtype.kind != "O":  # the tags of one scan may be stamped a moment apart
+    is_text = first.dtype.kind == "O"
+    moments = times.groupby(list(times), sort=not is_text, dropna=False).ngroup()
+    if not is_text:  # the tags of one scan may be stamped a moment apart
         period = first.groupby(tags).diff().abs().median()
-        scans = (first.groupby(moments).first().diff() > period / 3).cumsum()
-        if not pd.DataFrame({"scan": moments.map(scans), "tag": tags}).duplicated().any():
-            moments = moments.map(scans)
+        starts_a_scan = first.groupby(moments).first().diff() > period / 3
+        scans = moments.map(starts_a_scan.cumsum())
+        if not pd.DataFrame({"scan": scans, "tag": tags}).duplicated().any():
+            moments = scans
     repeats = tags.groupby([moments, tags]).cumcount()
     return tags.groupby([moments, repeats]).ngroup().to_numpy()
 
 
-def _cells(table: pd.DataFrame, value: str, words: pd.Series | None) -> pd.Series:
+def _cells(table: pd.DataFrame, value: str, unread: pd.Series | None) -> pd.Series:
     """The values with their words, such as ON, but without those that are marked as bad."""
     cells = table[value]
-    if words is not None:
-        states = [w for w in words.unique() if kind_of(w) == "text" and not ERROR_WORD.fullmatch(w)]
-        cells = cells.astype(object).fillna(words[words.isin(states)])
-    for name in _named(table, _FLAG):
+    if unread is not None:
+        states = [
+            w for w in unread.unique() if kind_of(w) == "text" and not ERROR_WORD.fullmatch(w)
+        ]
+        cells = cells.astype(object).fillna(unread[unread.isin(states)])
+    for name in _named(table.drop(columns=value), FLAG):
         flags = table[name]
         bad = [flag for flag in flags.unique() if re.match("(?i)bad|不良", str(flag))]
-        if re.search("(?i)good|valid", name) or (flags == 192).any():  # OPC's code for good
+        if re.search("(?i)good|valid", name) or (flags == OPC_GOOD).any():
             bad += [0, "False", "FALSE", "false"]
         cells = cells.mask(flags.isin(bad))
     return cells
+
+
+def _numbers_or_words(readings: pd.Series) -> pd.Series:
+    numbers = pd.to_numeric(readings, errors="coerce").astype(float)
+    is_sensor = numbers.nunique() > 2 or numbers.count() >= readings.count() / 2
+    return numbers if is_sensor else readings

@@ -10,45 +10,51 @@ import pandas as pd
 
 from helpers.files.tables import stamps
 from helpers.files.tables.cells import DATE_NAME, ID_NAME, TIME_NAME, kind_of, names_a_time, plain
-from helpers.files.tables.columns import as_text, first_cell, holds_stamps, map_distinct
-from helpers.files.tables.reading import Reading
+from helpers.files.tables.columns import (
+    as_text,
+    first_cell,
+    first_dates,
+    holds_stamps,
+    map_distinct,
+)
 from helpers.text import first_few, quoted, tr
 
 DATE_PARTS = ["年|year|yyyy|yr", "月|month|mon?", "日|day|dd"]
 CLOCK_PARTS = ["時|hour|hh|hr", "分|minute|min", "秒|second|sec|ss"]
 MILLISECONDS = ["ms|msec|millitm|ミリ秒"]
+PACKED = re.compile(r"(19|20)\d{6}(\d{2}|\d{4}|\d{6}|\d{9})?")  # a day, and perhaps its time
 
 
-def find_times(reading: Reading, order: str | None) -> None:
-    """Turn dates into a datetime column. It takes in the time of day from other columns."""
-    table = reading.table
-    _join_date_parts(reading)
+def with_times(table: pd.DataFrame, order: str | None, notes: list[str]) -> pd.DataFrame:
+    """Dates become a datetime column. It takes in the time of day from other columns."""
+    table = _with_date_parts_joined(table.copy(deep=False), notes)
     for name in list(table):
         if name not in table or ID_NAME.search(plain(name)):
             continue
         if table[name].dtype.kind == "M":
-            choices = {"ymd": table[name]}
+            ways = [table[name]]
         elif holds_stamps(table[name]):
-            choices = _from_text(table[name], order, reading.notes)
+            ways = _from_text(table[name], order, notes)
         else:
-            choices = _from_numbers(table[name], reading.notes)
-        if choices:
-            _set_times(reading, name, choices)
+            ways = _from_numbers(table[name], notes)
+        if ways:
+            _set_times(table, name, ways, notes)
+    return table
 
 
-def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> dict[str, pd.Series]:
+def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> list[pd.Series]:
     """The times, for each order of day, month and year that is possible."""
     first = plain(first_cell(cells))
     with suppress(ValueError):  # the usual spelling, which pandas reads many times faster
         if re.match(r"\d{4}[-/]", first):
             times = pd.to_datetime(cells, format="ISO8601").dt.tz_localize(None)
             if times.min().year >= 1900 and times.max().year < 2100:
-                return {"ymd": times}
+                return [times]
     is_short = re.fullmatch(r"\d\d?[-.]\d\d?[-.]\d\d?", first)  # a version, or a shelf?
     if is_short and not names_a_time(str(cells.name)) and (not order or first[1] == "."):
-        return {}
+        return []
     if not stamps.split(first)[0]:
-        return {}  # a time of day alone
+        return []  # a time of day alone
 
     lines = "\n".join(cell.replace("\n", " ") for cell in cells.fillna("").tolist())
     lines = unicodedata.normalize("NFKC", lines)
@@ -62,70 +68,72 @@ def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> dict[st
 
     choices = {}
     for way in ("ymd", "dmy", "mdy"):
-        if way != "mdy" or way == order or not re.match(r"\d+\.", first):
-            midnights = map_distinct(days, partial(stamps.read_day, order=way))
-            choices[way] = pd.to_datetime(midnights) + _duration(seconds)
+        if way == "mdy" and way != order and re.match(r"\d+\.", first):
+            continue  # nobody writes month.day.year
+        midnights = map_distinct(days, partial(stamps.read_day, order=way))
+        choices[way] = pd.to_datetime(midnights) + _duration(seconds)
     most = max(0.8 * cells.count(), *(times.count() for times in choices.values()))
     choices = {way: times for way, times in choices.items() if times.count() >= most}
-    return {order: choices[order]} if order in choices else choices
+    return [choices[order]] if order in choices else list(choices.values())
 
 
-def _from_numbers(column: pd.Series, notes: list[str]) -> dict[str, pd.Series]:
+def _from_numbers(column: pd.Series, notes: list[str]) -> list[pd.Series]:
     """20261110090000, 20261110, an Excel serial or Unix time. The name must agree."""
     name, first = plain(str(column.name)), first_cell(column)
     is_time = names_a_time(name)
     if kind_of(first) != "number" or not (is_time or len(first) == 14 or name == "column 0"):
-        return {}
+        return []
     numbers = pd.to_numeric(column, errors="coerce")
     known = numbers.dropna()
-    is_packed = re.fullmatch(r"(19|20)\d{6}(\d{4}|\d{6}|\d{9})?", first)
-    if is_packed and (is_time or known.is_monotonic_increasing):
-        return _from_text(as_text(column), None, notes)
+    is_packed = PACKED.fullmatch(first) and (is_time or known.is_monotonic_increasing)
+    if is_packed and (ways := _from_text(as_text(column), None, notes)):
+        return ways
     # Seconds since the start can be as large as a serial, but have round decimals.
     is_date = DATE_NAME.search(name) or (is_time and not known.equals(known.round(4)))
     if is_date and known.between(32_874, 73_051).all():  # 1990 to 2100
         times = pd.to_datetime(numbers, unit="D", origin="1899-12-30")
         is_fast = 0 < times.diff().dt.total_seconds().abs().median() < 0.8
-        return {"ymd": times.dt.round("ms" if is_fast else "s")}
+        return [times.dt.round("ms" if is_fast else "s")]
     for per_second in (1, 1e3, 1e6, 1e9):
         if is_time and (known / per_second).between(1e9, 4e9).all():
             notes.append(tr("Column {name!r} was Unix time, so it is in UTC.", name=column.name))
-            return {"ymd": pd.Timestamp("1970") + _duration(numbers / per_second)}
-    return {}
+            return [pd.Timestamp("1970") + _duration(numbers / per_second)]
+    return []
 
 
 def _duration(seconds: pd.Series) -> pd.Series:
     return (seconds.astype(float) * 1e6).round().astype("timedelta64[us]")
 
 
-def _set_times(reading: Reading, name: str, choices: dict[str, pd.Series]) -> None:
-    table, ways = reading.table, list(choices.values())
+def _set_times(table: pd.DataFrame, name: str, ways: list[pd.Series], notes: list[str]) -> None:
     known = ways[0].dropna()
-    if known.equals(known.dt.normalize()) and (clock := _clock_beside(reading, name)) is not None:
-        # A daily report may give the date in its first row only.
-        ways = [days.ffill() + _duration(clock) for days in ways]
-    if not all(times.equals(ways[0]) for times in ways[1:]):
+    if known.equals(known.dt.normalize()):  # days alone
+        seconds = _clock_beside(table, name, notes)
+        if seconds is not None:  # a daily report may give the date in its first row only
+            ways = [days.ffill() + _duration(seconds) for days in ways]
+    times, *others = ways
+    if not all(times.equals(other) for other in others):
         note = tr(
             "Column {name!r} stays text. Give day_first=True if it is day/month/year, "
             "day_first=False for month/day/year, or year_first=True for year/month/day.",
             name=name,
         )
-        reading.notes.insert(0, note)
+        notes.insert(0, note)
         return
-    if len(lost := np.flatnonzero(table[name].notna() > ways[0].notna())):
-        note = tr("Column {name!r} has no time in row {rows}.", name=name, rows=first_few(lost))
-        reading.notes.append(note)
-    table[name] = (ways[0] + _milliseconds(table)).dt.as_unit("us")
+    if len(lost := np.flatnonzero(table[name].notna() & times.isna())):
+        rows = first_few(lost)
+        notes.append(tr("Column {name!r} has no time in row {rows}.", name=name, rows=rows))
+    table[name] = (times + _milliseconds(table)).dt.as_unit("us")
 
 
-def _clock_beside(reading: Reading, date: str) -> pd.Series | None:
+def _clock_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Series | None:
     """The seconds since midnight that belong to a column of dates."""
-    table = reading.table
     if parts := _parts(table, CLOCK_PARTS, after=date):
-        clock = sum(size * part for size, part in zip((3600, 60, 1), parts, strict=False))
-        if pd.Series(clock).between(0, 36 * 3600).mean() >= 0.9 and not (parts[0] % 1).any():
-            _merge(reading, parts, date)
-            return pd.Series(clock)
+        seconds = pd.Series(sum(size * p for size, p in zip((3600, 60, 1), parts, strict=False)))
+        has_whole_hours = not (parts[0] % 1).any()
+        if has_whole_hours and seconds.between(0, 36 * 3600).mean() >= 0.9:
+            _remove(table, parts, date, notes)
+            return seconds
 
     place = list(table).index(date)
     neighbours = [*table.columns[place + 1 : place + 2], *table.columns[:place][-1:]]
@@ -134,15 +142,14 @@ def _clock_beside(reading: Reading, date: str) -> pd.Series | None:
         cells = table[name]
         if not holds_stamps(cells):
             if name not in named or name not in neighbours or re.fullmatch("[tT]|.*時間", name):
-                continue
+                continue  # such numbers may be a temperature or a duration
             cells = _spelled_clock(cells)
         seconds = map_distinct(cells, lambda cell: stamps.read_clock(plain(cell).lstrip("'")))
         # Under another name it may be a duration, which does not rise through the day.
         rises = (seconds.diff() < 0).mean() < 0.2 and table[date].duplicated().any()
         if seconds.notna().mean() >= 0.9 and (name in named or rises):
             table[name] = cells
-            note = tr("Column {name!r} now includes {used}.", name=date, used=repr(name))
-            reading.notes.append(note)
+            notes.append(tr("Column {name!r} now includes {used}.", name=date, used=repr(name)))
             return seconds
     return None
 
@@ -183,18 +190,17 @@ def _parts(table: pd.DataFrame, words: list[str], after: str | None = None) -> l
     return parts
 
 
-def _merge(reading: Reading, parts: list[pd.Series], name: str) -> None:
-    """Remove the parts of a time, or they would be taken for sensors."""
-    used = [reading.table.pop(part.name).name for part in parts]
-    reading.notes.append(tr("Column {name!r} now includes {used}.", name=name, used=quoted(used)))
+def _remove(table: pd.DataFrame, parts: list[pd.Series], name: str, notes: list[str]) -> None:
+    """The parts of a time must go, or they would be taken for sensors."""
+    used = [table.pop(part.name).name for part in parts]
+    notes.append(tr("Column {name!r} now includes {used}.", name=name, used=quoted(used)))
 
 
-def _join_date_parts(reading: Reading) -> None:
+def _with_date_parts_joined(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Columns for the year, month and day become one column."""
-    table = reading.table
     parts = _parts(table, DATE_PARTS)
     if len(parts) < 3 or not parts[0].max() >= 10:  # year 8 of which era?
-        return
+        return table
     year, month, day = (part.ffill() for part in parts)
     year = map_distinct(year, stamps.full_year)
     days = pd.to_datetime({"year": year, "month": month, "day": day}, errors="coerce")
@@ -202,16 +208,18 @@ def _join_date_parts(reading: Reading) -> None:
         name = "日時" if "年" in table else "time"
         name = "date and time" if name in table else name
         table.insert(list(table).index(parts[2].name), name, days)
-        _merge(reading, parts, name)
+        _remove(table, parts, name, notes)
+    return table
 
 
-def put_oldest_first(reading: Reading) -> None:
-    if (times := reading.times) is None:
-        return
+def oldest_first(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    if (times := first_dates(table)) is None:
+        return table
     steps = times.dropna().diff().dt.total_seconds()
     if (steps < 0).sum() > 9 * (steps > 0).sum():
-        reading.table = reading.table.iloc[::-1].copy()
-        reading.notes.append(tr("The newest row came first. Now the oldest does."))
-    elif (steps < 0).any():
+        notes.append(tr("The newest row came first. Now the oldest does."))
+        return table.iloc[::-1].copy()
+    if (steps < 0).any():
         rows = np.flatnonzero(times.notna())[steps < 0]
-        reading.notes.append(tr("The time goes back at row {rows}.", rows=first_few(rows)))
+        notes.append(tr("The time goes back at row {rows}.", rows=first_few(rows)))
+    return table

@@ -1,6 +1,7 @@
 """The normal period, as a learner writes it: pairs of row numbers or of times."""
 
 import unicodedata
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -15,16 +16,8 @@ def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
     """True for each row in one of the periods. A period stops just before its end."""
     if periods is None:
         return np.full(len(table), True)
-    if np.ndim(np.array(periods, object)) == 0 or len(periods) == 0:
-        raise refusal("A period needs a start and an end.")
-    if isinstance(periods, range) or not any(map(np.iterable, _without_text(periods))):
-        periods = [periods]  # one pair, without the list around it
     chosen = np.full(len(table), False)
-    for period in periods:
-        if isinstance(period, range):
-            period = (period.start, period.stop)
-        if np.shape(np.array(period, object)) != (2,):
-            raise refusal("A period needs a start and an end.")
+    for period in _as_pairs(periods):
         start, end = period
         rows = _between(start, end, table)
         if not rows.any() and _between(end, start, table).any():
@@ -41,8 +34,20 @@ def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
     return chosen
 
 
-def _without_text(items: Any) -> list[Any]:
-    return [item for item in items if not isinstance(item, str)]
+def _as_pairs(periods: Any) -> list[Any]:
+    if isinstance(periods, range) or _is_pair(periods):
+        periods = [periods]
+    if np.iterable(periods):
+        pairs = [(p.start, p.stop) if isinstance(p, range) else p for p in periods]
+        if pairs and all(map(_is_pair, pairs)):
+            return pairs
+    raise refusal("A period needs a start and an end.")
+
+
+def _is_pair(period: Any) -> bool:
+    if isinstance(period, str) or not isinstance(period, Collection) or len(period) != 2:
+        return False
+    return all(isinstance(edge, str) or not np.iterable(edge) for edge in period)
 
 
 def _between(start: Any, end: Any, table: pd.DataFrame) -> np.ndarray:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.files.paths import as_path
 from helpers.files.tables import read_table
-from helpers.monitor.baseline import Baseline
+from helpers.monitor.baseline import Baseline, require_enough_rows
 from helpers.monitor.frames import find_columns, row_label, spelling, times_in, words_in
-from helpers.monitor.model.machine import FEWEST_ROWS
 from helpers.monitor.reports.report import with_whole_numbers
 from helpers.monitor.settings.cell import EXAMPLES, Slip, Watcher, slip_in
 from helpers.monitor.settings.periods import as_written, rows_in
@@ -78,29 +78,9 @@ class Settings:
             if not isinstance(self.false_alarm_rate, float) or not 0 < self.false_alarm_rate < 1:
                 raise refusal("Give a number between 0 and 1. For 1%, that is 0.01.")
         with self._setting("FILE") as file:
-            whole = self._read_file(file)
-        self._choose_columns(whole)
-        table = self._table
-
-        with self._setting("NORMAL_ROWS", as_written(0, len(table) // 2, table)) as periods:
-            self.is_normal = rows_in(periods, table)
-            self._normal, self._new = table[self.is_normal], table[~self.is_normal]
-            with self._setting("NEW_FILE") as file:
-                if file is not None:
-                    self._new = self._read_file(file)
-            if file is not None and self._new_rows_are_normal():
-                raise refusal(
-                    "The rows of NEW_FILE are among the normal rows, so a fault in them would be "
-                    "learnt as normal. Choose a period that leaves them out."
-                )
-            if len(self._new) == 0:
-                raise refusal(
-                    "All {rows:,} rows are normal, so none is left to judge. Choose fewer, or "
-                    "give a NEW_FILE.",
-                    rows=len(table),
-                )
-            if len(self._normal) < FEWEST_ROWS:
-                Baseline.fit(self._normal)  # its message says how many are needed
+            table = self._read_file(file)
+        self._choose_columns(table)
+        self._choose_rows()
         self._set_answers_aside()
         baseline = Baseline.fit(
             self._normal, self.false_alarm_rate, self.product, self.sensors, self.ignore
@@ -116,6 +96,27 @@ class Settings:
             new=len(self._new),
         )
 
+    def _choose_rows(self) -> None:
+        table = self._table
+        with self._setting("NEW_FILE") as file:
+            new = None if file is None else self._read_file(file)
+        with self._setting("NORMAL_ROWS", as_written(0, len(table) // 2, table)) as periods:
+            self.is_normal = rows_in(periods, table)
+            self._normal = table[self.is_normal]
+            self._new = table[~self.is_normal] if new is None else new
+            if new is not None and self._new_rows_are_normal():
+                raise refusal(
+                    "The rows of NEW_FILE are among the normal rows, so a fault in them would be "
+                    "learnt as normal. Choose a period that leaves them out."
+                )
+            if len(self._new) == 0:
+                raise refusal(
+                    "All {rows:,} rows are normal, so none is left to judge. Choose fewer, or give "
+                    "a NEW_FILE.",
+                    rows=len(table),
+                )
+            require_enough_rows(self._normal)
+
     def _new_rows_are_normal(self) -> bool:
         """NEW_FILE may be one of the files in the folder FILE."""
         new_files, files = (
@@ -130,7 +131,7 @@ class Settings:
         return bool(new_times.isin(normal_times).all())
 
     def _read_file(self, file: Any) -> pd.DataFrame:
-        path = Path(file.strip().strip('"') if isinstance(file, str) else file)
+        path = as_path(file)
         with self._setting("MISSING") as missing:
             codes = _as_list(missing)
         with self._setting("SHEET") as sheet:
@@ -145,9 +146,8 @@ class Settings:
         except ValueError as error:
             raise _reading_slip(str(error), sheet is not None and path.exists()) from None
         table.attrs["sheet"] = options["sheet"] if path.suffix.lower().startswith(".xls") else None
-        counters = [
-            name for name in table.select_dtypes(float) if (table[name].diff()[1:] > 0).all()
-        ]
+        numbers = table.select_dtypes(float)
+        counters = [name for name, cells in numbers.items() if (cells.diff()[1:] > 0).all()]
         table[counters] = with_whole_numbers(table[counters])
         return table
 
@@ -163,9 +163,8 @@ class Settings:
         if found["COLUMNS"]:
             kept = [getattr(times_in(table), "name", None), *sum(found.values(), [])]
             with self._setting("ANSWERS") as answers:
-                kept += [
-                    name for name in table if spelling(name) in map(spelling, _as_list(answers))
-                ]
+                spellings = [spelling(word) for word in _as_list(answers)]
+            kept += [name for name in table if spelling(name) in spellings]
             table = table[[name for name in table if name in kept]]
         self._table = table
 

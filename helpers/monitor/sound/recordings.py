@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.files.datasets import DATA
+from helpers.files.paths import as_path
 from helpers.files.recordings import read_recording
 from helpers.files.tables import read_table
 from helpers.monitor.baseline import Baseline
@@ -72,7 +73,7 @@ def _paths(healthy: Any, new: Any) -> list[Path]:
             "Give a list of healthy files and one new file, each in quotes, such as "
             '["monday.wav", "tuesday.wav"] and "today.wav".'
         )
-    paths = [Path(name).expanduser() for name in names]
+    paths = [as_path(name) for name in names]
     if len({path.is_relative_to(DATA) for path in paths}) > 1:
         raise refusal(
             "Some files are yours, and some are still the examples. Replace all the examples."
