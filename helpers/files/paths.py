@@ -12,6 +12,8 @@ from helpers.text import refusal
 
 def as_path(written: str | os.PathLike[str]) -> Path:
     """Without the quotes that Windows puts around a copied path."""
+    if os.path.exists(Path(written)):
+        return Path(written)
     return Path(os.fspath(written).strip().strip('"')).expanduser()
 
 

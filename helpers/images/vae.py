@@ -169,16 +169,12 @@ class VAE:
                 layer.step(learning_rate)
         return total / len(images)
 
-    def encode_cloud(self, images: Any) -> tuple[np.ndarray, np.ndarray]:
-        """Each image's latent mean and log-variance, both of shape (n, latent_size)."""
-        self._require_training()
-        read, describe = self.layers[:2]
-        mean, log_variance = np.hsplit(describe(relu(read(as_images(images)))), 2)
-        return mean, log_variance
-
     def encode(self, images: Any) -> np.ndarray:
         """Each image's latent mean, shape (n, latent_size)."""
-        return self.encode_cloud(images)[0]
+        self._require_training()
+        read, describe = self.layers[:2]
+        mean, _log_variance = np.hsplit(describe(relu(read(as_images(images)))), 2)
+        return mean
 
     def decode(self, latent: Any) -> np.ndarray:
         """The image for each latent point, shape (n, 784)."""

@@ -17,7 +17,6 @@ from helpers.files.stored import load_json, save_json
 from helpers.monitor import storing
 from helpers.monitor.columns import Column, decide, without_error_codes
 from helpers.monitor.frames import as_frame, find_columns, pauses, words_in
-from helpers.monitor.model.fitting import Wishes
 from helpers.monitor.model.judging import Findings, Reason, judge
 from helpers.monitor.model.machine import FEWEST_ROWS, Machine, Rows, learn
 from helpers.monitor.reports.report import Report
@@ -64,7 +63,7 @@ class Baseline:
         for column in rows.values.T:
             column[:] = without_error_codes(column)
         with threadpool_limits(1):  # on a busy computer, NumPy's threads wait for each other
-            machine = learn(rows, Wishes(false_alarm_rate, frame.attrs.get("may_wander", True)))
+            machine = learn(rows, false_alarm_rate, frame.attrs.get("may_wander", True))
         if not machine.states:
             raise refusal(
                 "No product has {fewest} normal rows with values. Give more rows, or choose "

@@ -15,7 +15,7 @@ BLOCK_VALUES = 2**16  # a block of this many numbers stays in the processor's ca
 
 
 def centred_blocks(table: np.ndarray, mean: Floats) -> Iterator[tuple[slice, Floats]]:
-    """`table - mean`, a block of rows at a time: quick, and light on memory."""
+    """`table - mean`. `yield` hands over one block of rows at a time, which is quicker."""
     size = max(BLOCK_VALUES // len(mean), 512)
     means = np.full_like(table[:size], mean, dtype=float)  # quicker than broadcasting one row
     for start in range(0, len(table), size):

@@ -1,6 +1,7 @@
 """The unit space of the MT method: what normal looks like, and how far a row is from it.
 
-The steps are those of lesson 03. n is the number of normal rows and k the number of variables.
+`fit` does steps 1 to 5 of lesson 03, `R_inv` is step 6, and `d2` step 7. n is the number of normal
+rows, and k the number of variables.
 """
 
 from collections.abc import Sequence
@@ -14,8 +15,6 @@ from helpers.mt.rows import Floats, centred_blocks, normal_table, require_finite
 from helpers.mt.thresholds import require_rate
 from helpers.text import quoted, refusal
 
-# An eigenvalue of R below this is rounding error. Real near-twin sensors give 4e-8.
-DEPENDENT = 1e-10
 LONG = 5000  # a table of this many rows is scored in blocks
 
 
@@ -31,23 +30,24 @@ class UnitSpace:
 
     def __post_init__(self) -> None:
         for array in (self.mean, self.std, self.correlation):
-            array.setflags(write=False)
+            array.setflags(write=False)  # so that nobody changes them by accident
 
     @classmethod
     def fit(cls, normal: Any, names: Sequence[str] | None = None) -> "UnitSpace":
         """Learn from normal data of shape (n, k): an array, a nested list or a DataFrame."""
         table, labels = normal_table(normal, names)
         mean, covariance = _mean_and_covariance(table)
-        std = np.sqrt(np.diag(covariance))
+        std = np.sqrt(covariance.diagonal())  # the diagonal holds the variances
         if not np.isfinite(std).all():
             require_finite(table, labels)
             huge = labels[std.argmax()]
             raise refusal("Column {name!r} is too large. Use a larger unit.", name=huge)
         _require_variation(mean, std, labels)
-        correlation = covariance / np.outer(std, std)  # the same as z.T @ z / n
-        np.fill_diagonal(correlation, 1)
-        _require_an_inverse(correlation, labels)
-        return cls(mean, std, correlation, labels, len(table))
+        # Entry (a, b) is divided by std[a] * std[b]. That is the same as z.T @ z / n.
+        R = covariance / np.outer(std, std)
+        np.fill_diagonal(R, 1)
+        _require_an_inverse(R, labels)
+        return cls(mean, std, R, labels, len(table))
 
     @cached_property
     def R_inv(self) -> np.ndarray:
@@ -76,20 +76,21 @@ class UnitSpace:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        """Half of R⁻¹: the H for which R⁻¹ = Hᵀ H, with both divisions done once for all rows."""
-        half = np.linalg.inv(np.linalg.cholesky(self.correlation))
-        return half / self.std / np.sqrt(len(self.names))
+        """A square root H of R⁻¹ = Hᵀ H. Dividing by std and by k is done here, once."""
+        root = np.linalg.inv(np.linalg.cholesky(self.correlation))
+        return root / self.std / np.sqrt(len(self.names))
 
     def d2_of_centred(self, centred: np.ndarray) -> Floats:
-        """z R⁻¹ zᵀ is the sum of the squares of H zᵀ."""
+        """With the correlation taken out, D² is a plain sum of squares."""
         terms = self.weights @ centred.T
-        return np.einsum("jr,jr->r", terms, terms)  # (terms**2).sum(axis=0)
+        terms **= 2
+        return terms.sum(axis=0)
 
     @np.errstate(all="ignore")
     def contributions(self, rows: Any) -> Floats:
         """How much of each row's D² goes when a variable is left out. Shape (rows, k).
 
-        This is (R⁻¹z)ⱼ² / (R⁻¹)ⱼⱼ / k, between 0 and the row's D². Related variables share
+        Lesson 06's (R⁻¹z)ⱼ² / (R⁻¹)ⱼⱼ / k is between 0 and the row's D². Related variables share
         the blame for a broken relation, so a row's values do not add up to its D².
         """
         table, k = table_to_score(rows, self.names), len(self.names)
@@ -117,12 +118,13 @@ class UnitSpace:
 
 @np.errstate(all="ignore")
 def _mean_and_covariance(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    n = len(table)
+    n, k = table.shape
+    total, products = np.zeros(k), np.zeros((k, k))
     # Measured from the first row, a constant column is all zeros and gathers no rounding error.
     first = table[0].astype(float)
-    total = sum(np.ones(len(rows)) @ rows for _, rows in centred_blocks(table, first))
+    for _, rows in centred_blocks(table, first):
+        total += np.ones(len(rows)) @ rows  # rows.sum(axis=0), but quicker
     mean = first + total / n
-    products = np.zeros((len(mean), len(mean)))
     for _, centred in centred_blocks(table, mean):
         products += centred.T @ centred
     return mean, products / n
@@ -141,7 +143,8 @@ def _require_variation(mean: Floats, std: Floats, names: tuple[Any, ...]) -> Non
 def _require_an_inverse(correlation: Floats, names: tuple[Any, ...]) -> None:
     """An exact relation, such as c = a + b, is a direction in which the data do not spread."""
     variances, directions = np.linalg.eigh(correlation)
-    part_in_it = np.linalg.norm(directions[:, variances < DEPENDENT], axis=1)
+    is_flat = variances < 1e-10  # only rounding error; real near-twin sensors give 4e-8
+    part_in_it = np.linalg.norm(directions[:, is_flat], axis=1)
     if dependent := [names[j] for j in np.flatnonzero(part_in_it > 1e-4)]:
         raise refusal(
             "In the normal data, columns {names} are dependent: one can be calculated exactly "

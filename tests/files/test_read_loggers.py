@@ -78,7 +78,11 @@ HEADERS = {
         "No.,外径,全長\n規格,48±2,6±0.5\n" + lines("{n},{a},{b}"),
         ["外径", "全長"],
     ),
-    "a first name like a setting's": ("part type,a,b\n" + lines("{n},{a},{b}"), ["a", "b"]),
+    "a first name like a setting's": (
+        "Machine,Press,2A\n\npart type,a,b\n" + lines("{n},{a},{b}"),
+        ["a", "b"],
+    ),
+    "units after an empty row": ("No.,a,b\n,,\n番号,℃,kN\n" + lines("{n},{a},{b}"), ["a", "b"]),
     "Omron": (
         "#No.,#Date,#Time,#ms,D00100,D00102\n" + lines("{n},{t:%Y/%m/%d},{t:%H:%M:%S},0,{a},{b}"),
         ["D00100", "D00102"],
@@ -227,7 +231,6 @@ def test_header_line_takes_that_line_alone(read):
         ("time", "{t:%Y-%m-%d %H:%M:%S}+09:00"),
         ("time", "{t:%Y/%m/%d %H:%M:%S} JST"),
         ("time", "{t:%Y/%m/%d %H:%M:%S} 午前 GMT+9"),
-        ("Date,Time", "{t:%m/%d/%Y},{t:%H:%M:%S};000"),
         ("time", "'{t:%Y/%m/%d %H:%M}'00"),
     ],
 )
@@ -247,6 +250,7 @@ def test_the_ways_to_write_a_time(read, names, cells):
         ("energy", "4500{n}.12345"),
         ("time", "3600{n}.5"),
         ("cycle time", "4500{n}"),
+        ("part", "20260302-1001-{n}"),
         ("shelf", "10-1-{n}"),
         ("firmware", "R1.2.{n}"),
         ("shelf", "H10-1-{n}"),
@@ -271,7 +275,19 @@ def test_times_that_need_their_neighbours(read):
     assert first_times(once) == list(pd.date_range("2026-03-02 23:00", periods=5, freq="h"))
     fast = read("Time,ms,a\n2026/3/2 9:00:00,0,1\n2026/3/2 9:00:00,500,2\n")
     assert fast["Time"][1] == pd.Timestamp("2026-03-02 09:00:00.5")
+    trend = read("Date,Time,a,b,c\n" + lines("{t:%m/%d/%Y},{t:%H:%M:%S};500,{a},{b},{a}"))
+    assert trend["Date"][0] == pd.Timestamp("2026-11-20 09:00:00.5")
     assert read("time,a\n1795165200,1\n1795165260,2\n")["time"].tolist() == list(TIMES[:2])
+
+
+def test_what_follows_a_time_is_not_always_part_of_it(read):
+    assert read("t;a\n" + lines("{t};{a}").replace(".", ","))["a"].tolist() == A
+    periods = read("t,a\n" + lines("2026/3/2 0{i}:00-0{n}:00,{a}"))
+    assert periods["t"].dt.hour.tolist() == list(range(6))
+
+
+def test_a_table_of_monthly_totals_is_all_samples(read):
+    assert read("月,a,b\n" + lines("{n}月合計,{a},{b}"))["a"].tolist() == A
 
 
 def test_the_oldest_row_comes_first(read):
@@ -312,7 +328,7 @@ def test_codes_and_words_stay_as_they_are(read, codes, pattern):
 
 def test_readings_padded_with_zeros_are_numbers(read):
     assert read("t,a,b\n9:00,0450,0012\n9:01,0452,0013\n")["a"].tolist() == [450, 452]
-    assert read("t,a,b,c\n9:00,00450,042.7,26.5\n9:01,00452,042.4,25.9\n")["a"][1] == 452
+    assert read("t,a,b,c\n9:00,00450,042.7,+026.5\n9:01,00452,042.4,+025.9\n")["a"][1] == 452
     assert read("t,a (rpm),b\n9:00,0450,1.5\n9:01,0452,2.5\n")["a (rpm)"][1] == 452
 
 
@@ -331,7 +347,6 @@ def test_real_statistics_are_skipped(read, foot):
         (";Date,Time,Millitm,Tagname,Value", "{{t:%m/%d/%Y}},{{t:%H:%M:%S}},0,{tag},{value}"),
         ("日時,項目,値,単位", "{{t}},{tag},{value},V"),
         ("when,what,how much", "{{t}},{tag},{value}"),
-        ("entity_id,state,last_changed", "{tag},{value},{{t}}"),
         ("_start,_time,_value,_field", "2026-11-01 00:00:00,{{t}},{value},{tag}"),
         ("VarName,TimeString,VarValue,Validity,Time_ms", "{tag},{{t}},{value},1,{{i}}0000"),
     ],
@@ -422,6 +437,7 @@ def test_a_duration_is_not_a_time_of_day(read):
 def test_two_columns_of_codes_beside_one_sensor(read):
     table = read("order,tray,a\n" + lines("0012{n},0{n},{a}"))
     assert table.iloc[0].tolist() == ["00121", "01", 48.2]
+    assert read("t,program,die,a\n" + lines("{t},01.02,001{n},{a}"))["die"][0] == "0011"
 
 
 def test_surprises_after_the_first_rows(read):

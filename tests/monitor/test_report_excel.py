@@ -58,6 +58,12 @@ def test_a_users_text_stays_text(log, tmp_path):
     assert book["Rows"]["B3"].value == datetime(2026, 1, 1, 0, 8, 20, 500_000)
 
 
+def test_a_time_among_other_cells_is_shown_as_a_time(log, tmp_path):
+    log["note"] = [datetime(2026, 3, 29, 1, 50), "none"] * (len(log) // 2)
+    book = openpyxl.load_workbook(find_anomalies(log[:1000], log[1000:]).save(tmp_path / "r.xlsx"))
+    assert book["Rows"][2][-1].value == datetime(2026, 3, 29, 1, 50)
+
+
 def test_saving_twice_makes_one_file_and_replaces_none(report, tmp_path):
     (tmp_path / "r.xlsx").write_bytes(b"my data")
     assert {report.save(tmp_path / "r.xlsx").name for _ in range(2)} == {"r (2).xlsx"}

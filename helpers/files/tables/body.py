@@ -147,11 +147,9 @@ def _is_labels(column: pd.Series, j: int, layout: Layout, header: Header, gaps: 
 def _pads_its_readings(layout: Layout) -> bool:
     """Some loggers write every reading with the same number of digits: 0450, or 042.7."""
     readings = [layout.column(j)[:20] for j in layout.pattern.sensors[:20]]
-    numbers = [cell for cells in readings for cell in cells if kind_of(cell) == "number"]
-    if any(re.match(r"[+-]?0\d+[.,]", cell) for cell in numbers):
-        return True
-    padded = sum(any(map(columns.PADDED.match, cells)) for cells in readings)
-    return padded > len(readings) / 2 and (padded >= 3 or len(set(map(len, numbers))) == 1)
+    padded = sum(any(re.match(r"""['="+-]*0\d""", cell) for cell in cells) for cells in readings)
+    lengths = {len(cell) for cells in readings for cell in cells if kind_of(cell) == "number"}
+    return padded > len(readings) / 2 and (padded >= 3 or len(lengths) == 1)
 
 
 def _settle_decimal(cells: list[str], layout: Layout) -> str:

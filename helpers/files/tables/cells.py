@@ -40,7 +40,7 @@ ID_NAME = words(
     r"|(?-i:[a-z]I[Dd])$|^(lot|batch|serial)\W?(no|number)|番号|品番|型番|ロット|コード|シリアル"
 )
 STATISTICS = {
-    "sum": r"(sub|grand )?totals?|sum|(zwischen)?summe|gesamt|[合小総累日月]?計|\d\S* ?[合小]計",
+    "sum": r"(sub|grand )?totals?|sum|(zwischen)?summe|gesamt|[合小総累日月]?計",
     "mean": r"ave(rage)?|avg|mean|mittelwert|平均値?",
     "max": r"max(imum)?|最[大高]値?",
     "min": r"min(imum)?|最[小低]値?",
@@ -78,6 +78,11 @@ def label_of(cell: str) -> str:
 
 def is_statistic(cell: str) -> bool:
     return bool(_STATISTIC.fullmatch(label_of(cell)))
+
+
+def marks_a_total(cell: str) -> bool:
+    """Where a time should be, "2月 小計" marks a total too."""
+    return is_statistic(cell) or plain(cell).endswith(("小計", "合計"))
 
 
 def _bare(cell: str) -> str:

@@ -20,7 +20,7 @@ NAMES_LABEL = words(
     r"\W*((tag|signal|channel|ch|item)\W?(name|comment|no)?|name|(\w+_)?comment|description|kind"
     r"|(ch|タグ|信号|項目|チャンネル|チャネル)(名称?|コメント)?|名称|コメント)\W*"
 )
-SETTINGS_LABEL = words(r".*[-_ ](type|format)\W*|spec(ification)?|tolerance|(規格|公差|基準)値?")
+SETTING = words(r".*\d ?±.*|±.*|(u?d?int|bin|real|float|dec|hex|bool|d?word)\d*")  # 20±0.1, REAL
 TITLE_WORD = words(r"\s\d|[:=]|^#")  # Run 7, Operator: Sato
 BEFORE_TIME = words("sample|elapsed|test|log|run|local|測定|記録|経過")
 
@@ -119,18 +119,19 @@ def _is_units(row: Row, layout: Layout) -> bool:
     if not row.cell(0) or _has(row, UNIT) or _has(row, UNITS_LABEL):
         return True
     # With a word at its start, it may be the names themselves: "time,V,A" or "No.,[°C],[%RH]".
-    above = next((other for other in layout.above if other.line == row.line - 1), Row([]))
+    earlier = [other for other in layout.above if other.line < row.line and other.filled]
+    if not earlier or not _is_full(earlier[-1], layout):
+        return False
     could_be_words = all(unit.isalpha() and not unit.startswith("deg") for unit in units)
     if could_be_words and len(set(cells)) == len(cells):
-        return names_a_time(above.cell(0)) and _is_full(above, layout) and not above.values
-    return bool(above.filled)
+        above = earlier[-1]
+        return above.line == row.line - 1 and names_a_time(above.cell(0)) and not above.values
+    return True
 
 
 def _find_names(rows: list[Row], unit_rows: list[Row], layout: Layout) -> list[Row]:
     others = [row for row in rows if row not in unit_rows]
-    no_settings = [row for row in others if not _has(row, SETTINGS_LABEL)]
-    if layout.pattern.kinds[0] == "text":  # then "Part type" may be the first column's name
-        no_settings = others
+    no_settings = [r for r in others if not all(map(SETTING.fullmatch, _over_sensors(r, layout)))]
     if chosen := _name_rows(no_settings, layout) or _name_rows(others, layout):
         return chosen
     for row in others[-1:] + rows[-1:]:  # the names may be numbers, dates or units

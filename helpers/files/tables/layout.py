@@ -11,7 +11,14 @@ from functools import cached_property
 
 import numpy as np
 
-from helpers.files.tables.cells import ERROR_WORD, Kind, is_statistic, plain, to_number
+from helpers.files.tables.cells import (
+    ERROR_WORD,
+    Kind,
+    is_statistic,
+    marks_a_total,
+    plain,
+    to_number,
+)
 from helpers.files.tables.lines import Row, find_separator, line_start, rows_of
 from helpers.files.tables.reading import NoTable, Options
 from helpers.files.tables.source import UNREADABLE
@@ -30,7 +37,7 @@ class Pattern:
     def fits(self, row: Row) -> bool:
         """Could this row be a sample?"""
         dates = [j for j, kind in enumerate(self.kinds) if kind == "date" and row.kind(j) == "text"]
-        if not row.filled or any(is_statistic(row.cells[j]) for j in dates):
+        if not row.filled or any(marks_a_total(row.cells[j]) for j in dates):
             return False
         if self.key is None:
             return self._fits_by_readings(row)

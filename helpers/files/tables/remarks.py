@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.cells import STATISTICS, is_statistic, kind_of, label_of
+from helpers.files.tables.cells import STATISTICS, is_statistic, kind_of, label_of, marks_a_total
 from helpers.files.tables.columns import spell
 from helpers.files.tables.layout import Layout, Pattern
 from helpers.files.tables.lines import Row
@@ -55,7 +55,7 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
         return False
     # In the middle of a table, a row gets the benefit of the doubt.
     is_setting = any(old.filled[:1] == row.filled[:1] for old in layout.above)
-    if is_setting or row.filled[0].startswith("# ") or any(map(is_statistic, row.filled[:2])):
+    if is_setting or row.filled[0].startswith("# ") or any(map(marks_a_total, row.filled[:2])):
         return True
     if pattern.key is not None:
         return 2 * row.kinds.count("number") <= len(pattern.sensors) and "text" in row.kinds

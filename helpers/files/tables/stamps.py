@@ -23,8 +23,8 @@ _DAY_AND_REST = re.compile(
 )
 _CLOCK = re.compile(
     rf"""{_HALF}\ ? (?P<hour>\d\d?) [:.時]? (?P<minute>\d\d?)?分?
-    (?: [:.']? (?P<second>\d\d?)[秒s]? [.,:;]? (?P<fraction>\d*) )? \ ?{_HALF}
-    \ ?(?:Z|UTC|[A-Z]{{1,3}}T)? (?:[+-]\d\d?:?(?:\d\d)?)?""",
+    (?: [:.']? (?P<second>\d\d?)[秒s]? [.,:]? (?P<fraction>\d*) )? \ ?{_HALF}
+    \ ?(?:Z|(?:UTC|GMT)[+-]\d|UTC|[A-Z]{{1,3}}T)? (?:[+-]\d\d:?(?:\d\d)?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
 

@@ -44,7 +44,10 @@ def one_column_per_tag(
     value = _value_column(table, times) if times else None
     if not value or not (keys := _tag_columns(table, times, value)):
         return table, {}
-    times = [name for name in times if table[name].nunique() > 1] or times  # not a query's start
+    dates = table.select_dtypes("datetime")
+    constant = [name for name in dates if dates[name].nunique() == 1]  # such as a query's start
+    if len(constant) < dates.shape[1]:
+        times = [name for name in times if name not in constant]
     table = table.dropna(subset=[*keys, times[0]])
     tags = as_text(table[keys[-1]])
     if len(keys) > 1:
@@ -86,9 +89,8 @@ def _value_column(table: pd.DataFrame, times: list[str]) -> str | None:
     values, tags = _named(table, VALUE), _named(table, TAG)
     if len(values) == 1 and set(tags) - {"name", "Name", "名称"}:
         return values[0]
-    others = {*times, *tags, *filter(ID_NAME.search, table), "column 0"}
+    others = {*times, *tags, *_named(table, FLAG), *filter(ID_NAME.search, table), "column 0"}
     numbers = [name for name in table if table[name].dtype == float and name not in others]
-    numbers = [name for name in numbers if name not in _named(table, FLAG)] or numbers
     values = [name for name in numbers if table[name].max() > table[name].min()]
     return values[0] if len(values) == 1 else None
 
@@ -140,7 +142,7 @@ def _cells(table: pd.DataFrame, value: str, unread: pd.Series | None) -> pd.Seri
             w for w in unread.unique() if kind_of(w) == "text" and not ERROR_WORD.fullmatch(w)
         ]
         cells = cells.astype(object).fillna(unread[unread.isin(states)])
-    for name in _named(table.drop(columns=value), FLAG):
+    for name in _named(table, FLAG):
         flags = table[name]
         bad = [flag for flag in flags.unique() if re.match("(?i)bad|不良", str(flag))]
         if re.search("(?i)good|valid", name) or (flags == OPC_GOOD).any():

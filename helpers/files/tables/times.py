@@ -22,7 +22,7 @@ from helpers.text import first_few, quoted, tr
 DATE_PARTS = ["年|year|yyyy|yr", "月|month|mon?", "日|day|dd"]
 CLOCK_PARTS = ["時|hour|hh|hr", "分|minute|min", "秒|second|sec|ss"]
 MILLISECONDS = ["ms|msec|millitm|ミリ秒"]
-PACKED = re.compile(r"(19|20)\d{6}(\d{2}|\d{4}|\d{6}|\d{9})?")  # a day, and perhaps its time
+PACKED = re.compile(r"(19|20)\d{6}(\d{4}|\d{6}|\d{9})?|20\d{8}")  # a day, and its time
 
 
 def with_times(table: pd.DataFrame, order: str | None, notes: list[str]) -> pd.DataFrame:
@@ -62,7 +62,8 @@ def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> list[pd
     days, clocks = pairs[0], pairs[1]
     seconds = map_distinct(clocks, stamps.read_clock).mask(clocks == "", 0)
     offsets = map_distinct(clocks, stamps.read_offset)[days != ""]
-    if offsets.nunique() > 1:
+    are_periods = offsets.max() <= 0 and offsets.max() - offsets.min() > 3600  # 06:00-07:00
+    if offsets.nunique() > 1 and not are_periods:
         seconds -= offsets - offsets.iloc[0]
         notes.append(tr("The offset from UTC changes. All times keep that of the first row."))
 
@@ -160,6 +161,8 @@ def _spelled_clock(column: pd.Series) -> pd.Series:
         times = pd.to_datetime(column, unit="D")
         is_exact = (times - times.dt.round("s")).abs() < pd.Timedelta("50ms")
         return times.dt.round("s").dt.strftime("%H:%M:%S").where(is_exact)
+    if ";" in first_cell(column):  # 09:30:00;250
+        return column.str.replace(";", ".")
     digits = as_text(column).str.extract(r"^(\d+)$")[0]
     width = digits.str.len().max()
     clocks = digits.str.zfill(6 if width > 4 else 4).str.replace(r"(..)(?=.)", r"\1:", regex=True)

@@ -20,14 +20,6 @@ FEWEST_FOR_A_LOG = 60
 
 
 @dataclass
-class Wishes:
-    """What the learner asked for."""
-
-    rate: float  # of false alarms
-    may_wander: bool = True  # False where every sensor's level counts, as for frames of a sound
-
-
-@dataclass
 class View:
     """The normal rows, seen in one way."""
 
@@ -38,7 +30,12 @@ class View:
 
 
 def fit_state(
-    table: Floats, restarts: np.ndarray, steps: Floats, product: str | None, wishes: Wishes
+    table: Floats,
+    restarts: np.ndarray,
+    steps: Floats,
+    product: str | None,
+    rate: float,
+    may_wander: bool,
 ) -> tuple[State, Floats]:
     """The state, and each row's D² in it. `steps` holds each sensor's resolution."""
     floor = (steps / 2) ** 2  # a change in the last digit is no event
@@ -46,11 +43,11 @@ def fit_state(
     centre, low, high = filled.mean(axis=0), filled.min(axis=0), filled.max(axis=0)
     rows = filled - centre
     # More rows than this would take longer and change nothing.
-    enough = max(10_000, 20 * len(centre), int(200 / wishes.rate))
+    enough = max(10_000, 20 * len(centre), int(200 / rate))
     sample = sample_rows(len(rows), enough)
     views = _views(rows, restarts, floor, sample)
     wanders = np.zeros(len(centre), bool)
-    if len(views) > 1 and wishes.may_wander:
+    if len(views) > 1 and may_wander:
         wanders = wandering_sensors(views[0].rows, floor)
 
     held_out = np.empty((len(views), len(views[0].rows)))
@@ -59,11 +56,11 @@ def fit_state(
             held_out[i, block] = space.d2(views[i].rows[block])
     spaces = _fit_spaces(views, wanders, np.arange(0))
     for space, view, d2 in zip(spaces, views, held_out, strict=True):
-        space.limit = view.margin * limit_from(d2, len(centre), wishes.rate, view.rows_above)
+        space.limit = view.margin * limit_from(d2, len(centre), rate, view.rows_above)
     spaces[0].limit = max(spaces[0].limit, 1)
 
     steady = views[0].rows[:, ~wanders]
-    reach = views[0].margin * _reach(steady, steps[~wanders], wishes.rate)
+    reach = views[0].margin * _reach(steady, steps[~wanders], rate)
     state = State(product, len(rows), centre, low, high, wanders, _far(rows, steps), reach, spaces)
     d2 = spaces[0].d2(rows)
     d2[sample] = held_out[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.model.fitting import Wishes, fit_state
+from helpers.monitor.model.fitting import fit_state
 from helpers.monitor.model.splitting import far_from_the_rest, find_states, resolution
 from helpers.monitor.model.state import State
 from helpers.mt.rows import Floats
@@ -50,7 +50,8 @@ def standstill(values: Floats) -> np.ndarray:
     return numbers - np.maximum.accumulate(numbers * has_moved) + 1
 
 
-def learn(normal: Rows, wishes: Wishes) -> Machine:
+def learn(normal: Rows, rate: float, may_wander: bool) -> Machine:
+    """`may_wander` is False where every sensor's level counts, as for frames of a sound."""
     steps = np.array([resolution(column) for column in normal.values.T])
     steps[steps == 0] = 1
     widths = np.fmax.reduce(normal.values) - np.fmin.reduce(normal.values)
@@ -62,7 +63,7 @@ def learn(normal: Rows, wishes: Wishes) -> Machine:
         own_steps[is_switch & (spread == 0)] /= 10  # its position is part of what this state is
         is_unseen = np.isnan(spread)  # never measured in this state, so any value will do
         own_steps[is_unseen] = 100 * np.fmax.reduce(abs(normal.values[:, is_unseen]))
-        return fit_state(table, normal.restarts(numbers), own_steps, product, wishes)
+        return fit_state(table, normal.restarts(numbers), own_steps, product, rate, may_wander)
 
     found, has_values = [], normal.has_values()
     for product, numbers in normal.products.items():

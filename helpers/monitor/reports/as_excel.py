@@ -23,6 +23,7 @@ EXCEL_COLUMNS = 16_384
 ADDED_COLUMNS = 5  # the row's number, verdict, D², cause and reason
 SUMMARY_WIDTHS = [12, 12, 6, 9, 11, 20, 9, 16, 22]  # in letters, for the columns of the events
 HEADING = {"bold": True, "bg_color": "#E4E9EE", "text_wrap": True, "valign": "top"}
+TIME = "yyyy-mm-dd hh:mm:ss"
 COLOURS = {"anomaly": "#F8C9C4", "changed": "#F9E6BF"}
 
 
@@ -43,7 +44,8 @@ def save_excel(report: Any, path: Path) -> Path:
     columns = [tr("column"), tr("use"), tr("why"), tr("usual range")]
 
     file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+    options = {"constant_memory": True, "use_zip64": True, "default_date_format": TIME}
+    with xlsxwriter.Workbook(file, options) as book:
         # With a fixed date the same report has the same bytes, so saving twice makes one file.
         book.set_properties({"created": datetime(2000, 1, 1)})
         _write_summary(book, report)
@@ -136,21 +138,23 @@ def _write_table(
     sheet, heading = book.add_worksheet(title), book.add_format(HEADING)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+    looks = []
     for j, (name, cells) in enumerate(table.items()):
         look, width = None, 10
         if cells.dtype.kind == "M":
             fraction = ".000" if (cells.dt.microsecond > 0).any() else ""
-            style = {"num_format": f"yyyy-mm-dd hh:mm:ss{fraction}", "align": "left"}
+            style = {"num_format": TIME + fraction, "align": "left"}
             look, width = book.add_format(style), 24
         elif cells.dtype.kind == "O":
             width = max(map(_letters, cells.drop_duplicates().head(200)), default=0) + 1
-        sheet.set_column(j, j, min(max(width, _letters(name) + 4), 60), look)
+        sheet.set_column(j, j, min(max(width, _letters(name) + 4), 60))
+        looks.append(look)
         _write_cell(sheet, 0, j, str(name), heading)
     if tr("verdict") in table:
         _colour_verdicts(book, sheet, list(table).index(tr("verdict")), len(table))
     for row, cells in enumerate(lines or table.itertuples(index=False), start=1):
         for j, cell in enumerate(cells):
-            _write_cell(sheet, row, j, cell)
+            _write_cell(sheet, row, j, cell, looks[j])
 
 
 def _colour_verdicts(book: Any, sheet: Any, column: int, rows: int) -> None:
@@ -160,7 +164,7 @@ def _colour_verdicts(book: Any, sheet: Any, column: int, rows: int) -> None:
         sheet.conditional_format(1, column, max(rows, 1), column, rule | {"format": look})
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: Any, look: Any = None) -> None:
+def _write_cell(sheet: Any, row: int, column: int, value: Any, look: Any) -> None:
     """Text is written as text, so it never becomes a formula, a link or a number."""
     if isinstance(value, np.floating | np.integer):
         value = value.item()

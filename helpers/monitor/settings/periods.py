@@ -1,7 +1,7 @@
 """The normal period, as a learner writes it: pairs of row numbers or of times."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ def _as_pairs(periods: Any) -> list[Any]:
 
 
 def _is_pair(period: Any) -> bool:
-    if isinstance(period, str) or not isinstance(period, Collection) or len(period) != 2:
+    if isinstance(period, str) or not isinstance(period, Sequence | np.ndarray) or len(period) != 2:
         return False
     return all(isinstance(edge, str) or not np.iterable(edge) for edge in period)
 
