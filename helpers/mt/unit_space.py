@@ -83,8 +83,7 @@ class UnitSpace:
     def d2_of_centred(self, centred: np.ndarray) -> Floats:
         """With the correlation taken out, D² is a plain sum of squares."""
         terms = self.weights @ centred.T
-        terms **= 2
-        return terms.sum(axis=0)
+        return np.einsum("jr,jr->r", terms, terms)  # (terms**2).sum(axis=0), but quicker
 
     @np.errstate(all="ignore")
     def contributions(self, rows: Any) -> Floats:

@@ -12,6 +12,7 @@ from helpers.tutor.exercise import by_name
 from tools.japanese import catalogue
 from tools.japanese.edition import JA, Edition
 from tools.japanese.leftovers import english_in
+from tools.japanese.texts import TRANSLATING
 from tools.notebooks import ROOT, WIDGET_VIEW, read
 
 NOTEBOOKS = [name for name in catalogue.sources() if name.endswith(".ipynb")]
@@ -29,8 +30,9 @@ def test_every_message_has_a_sound_translation_and_none_is_left_over(edition):
 def test_every_message_can_be_collected():
     for path in [ROOT / "start.py", *ROOT.glob("helpers/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == "tr":
-                assert isinstance(node.args[0], ast.Constant), f"{path}:{node.lineno}"
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in TRANSLATING:
+                is_handed_on = path.name == "text.py" and ast.unparse(node.args[0]) == "message"
+                assert is_handed_on or isinstance(node.args[0], ast.Constant), (path, node.lineno)
     for exercise in by_name().values():
         assert {*exercise.mistakes, *exercise.suspects, *exercise.hints[:2]} <= japanese().keys()
 

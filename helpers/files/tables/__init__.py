@@ -79,8 +79,12 @@ def _notes_on_gaps(table: pd.DataFrame, words: dict[str, pd.Series]) -> list[str
         rows = first_few(np.flatnonzero(table[name].isna()))
         note = tr("Column {name!r} has no number in row {rows}.", name=name, rows=rows)
         if name in words:
-            found = quoted([word[:20] for word in words[name].unique()[:3]])
-            note += " " + tr("Found there: {words}.", words=found)
+            note = tr(
+                "Column {name!r} has no number in row {rows}. Found there: {words}.",
+                name=name,
+                rows=rows,
+                words=quoted([word[:20] for word in words[name].unique()[:3]]),
+            )
         notes.append(note)
     if others := names[MOST_COLUMNS_WITH_GAPS:]:
         notes.append(tr("These columns have gaps too: {names}.", names=quoted(others, 5)))
