@@ -10,7 +10,7 @@ import numpy as np
 NO_MATHS = "mathjax_ignore tex2jax_ignore"
 TABLE_STYLE = "display: inline-block; vertical-align: top; margin: 0 16px 6px 0; line-height: 1.4"
 CELL_STYLE = "padding: 1px 6px; text-align: right"
-SHORT_TEXT = 16  # letters: a date with its time
+SHORT_TEXT = 15  # letters; a date with its time is longer, and may take two lines
 
 
 def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:
@@ -26,8 +26,10 @@ def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]
 def _html_row(tag: str, values: Sequence[Any]) -> str:
     cells = []
     for text in map(str, values):
-        # Only long texts wrap, or a narrow column breaks a Japanese word after every letter.
-        style = CELL_STYLE if len(text) > SHORT_TEXT else f"{CELL_STYLE}; white-space: nowrap"
+        # Only long texts wrap, and never so narrowly that a word stands alone on each line.
+        style = f"{CELL_STYLE}; white-space: nowrap"
+        if len(text) > SHORT_TEXT:
+            style = f"{CELL_STYLE}; min-width: {min(len(text), 26) * 0.45:.0f}em"
         cells.append(f'<{tag} style="{style}">{escape(text)}</{tag}>')
     return f"<tr>{''.join(cells)}</tr>"
 
