@@ -51,5 +51,6 @@ def counting_order(path: Path) -> str:
 
 
 def require_ending(path: str | Path, ending: str) -> None:
-    if Path(path).suffix.lower() != ending:
-        raise refusal("End the name {name!r} with {ending}.", name=Path(path).name, ending=ending)
+    path = as_path(path)
+    if path.suffix.lower() != ending:
+        raise refusal("End the name {name!r} with {ending}.", name=path.name, ending=ending)

@@ -1,6 +1,5 @@
 """Which language a start uses. start.py imports this first, so Python 3.6 must read it."""
 
-import ctypes
 import os
 import sys
 from argparse import ArgumentParser
@@ -14,6 +13,8 @@ WINDOWS_JAPANESE = 0x0411
 def system_language() -> str:
     # On Windows, LANG is an editor's or Git's, not the user's.
     if sys.platform == "win32" and not os.environ.get("LANGUAGE"):
+        import ctypes  # some Pythons on Linux lack it
+
         is_japanese = ctypes.windll.kernel32.GetUserDefaultUILanguage() == WINDOWS_JAPANESE
         return "ja" if is_japanese else "en"
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):

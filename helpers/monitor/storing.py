@@ -1,7 +1,6 @@
 """A baseline as plain lists and numbers, and back. Changing a stored field needs a new VERSION."""
 
-import json
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -27,8 +26,14 @@ def origin(frame: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def as_plain(baseline: Any) -> dict[str, Any]:
-    return json.loads(json.dumps(asdict(baseline), default=lambda array: array.tolist()))
+def as_plain(value: Any) -> Any:
+    if is_dataclass(value):
+        return {field.name: as_plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, list):
+        return [as_plain(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return value
 
 
 def from_plain(stored: dict[str, Any]) -> dict[str, Any]:

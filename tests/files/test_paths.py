@@ -29,3 +29,8 @@ def test_a_wrong_path(tmp_path, monkeypatch, read, written, says):
 def test_a_path_copied_with_its_quotes(tmp_path):
     (tmp_path / "log.csv").write_text("a,b\n1.5,2\n2.5,3\n", encoding="utf-8")
     assert read_table(f'"{tmp_path / "log.csv"}" ')["a"].tolist() == [1.5, 2.5]
+
+
+def test_a_copied_path_can_be_saved_to(tmp_path, rng):
+    baseline = Baseline.fit(rng.normal(size=(100, 2)))
+    assert baseline.save(f'"{tmp_path / "a.json"}"') == tmp_path / "a.json"

@@ -98,7 +98,7 @@ def test_what_is_no_folder_of_photos_is_explained(tmp_path):
         (tmp_path, "holds the folders .good."),
         (tmp_path / "good", "There are no photos in"),
         (tmp_path / "良品　1月", "良品　1月.*Check its name"),
-        (tmp_path / "missing", "not found"),
+        (tmp_path / "missing", "not found: .*missing'"),
         ("C:\new\0", "put an r before"),
         ([], "Give a folder"),
         (np.zeros((3, 8, 8)), "Give a folder"),

@@ -271,6 +271,7 @@ def test_times_that_need_their_neighbours(read):
         "2026-03-01 23:00"
     )
     assert read("time,a\n1999999990,1\n1999999991,2\n")["time"][0].year == 2033  # no month 99
+    assert read("time,a\n2099999990,1\n2099999991,2\n")["time"][0].year == 2036
     once = read("日付,時刻,a\n2026/3/2,23:00,1\n,24:00,2\n2026/3/3,1:00,3\n,2:00,4\n,3:00,9\n")
     assert first_times(once) == list(pd.date_range("2026-03-02 23:00", periods=5, freq="h"))
     fast = read("Time,ms,a\n2026/3/2 9:00:00,0,1\n2026/3/2 9:00:00,500,2\n")
@@ -368,6 +369,12 @@ def test_tags_with_words_bad_values_and_times_of_their_own(read):
     rare = f"set,{TIMES[0]},20\nset,{TIMES[4]},21\n"
     on_change = read("Tag,Time,Value\n" + lines("a,{t},{a}") + rare)
     assert on_change["set"].tolist() == [20, 20, 20, 20, 21, 21]
+
+
+def test_a_tag_is_not_blamed_for_the_words_of_another(read, capsys):
+    rows = lines("{t},Value,{a}\n{t},b,{b}").replace("47.6", "").replace("6.17", "ERR")
+    assert read("Time,Tag,Value\n" + rows)["Value"].isna().sum() == 1
+    assert "ERR" not in capsys.readouterr().out
 
 
 def test_times_along_the_header(read):

@@ -10,7 +10,7 @@ from helpers.draw.live import LivePicture, slider
 from helpers.draw.photo_plots import draw_heat, verdict_line
 from helpers.text import tr
 
-RIM = 32  # pixels of background around the photo, which a move or a turn brings into view
+RIM = 56  # pixels of background around the photo, which a move or a turn brings into view
 
 
 def spoil_a_photo(detector: Any, photo: np.ndarray) -> LivePicture:

@@ -54,11 +54,12 @@ def read_table(
     table = tags.upright(read.table, notes)
     table = times.with_times(table, "ymd" if year_first else ORDERS.get(day_first), notes)
     table = folder.without_overlaps(table, notes)
-    table, units = tags.one_column_per_tag(table, read.words, notes)
-    table = folder.in_time_order(table, read.sources, notes)
+    wide, units = tags.one_column_per_tag(table, read.words, notes)
+    words = read.words if wide is table else {}  # they belong to the columns as they were read
+    table = folder.in_time_order(wide, read.sources, notes)
     table = times.oldest_first(table, notes).reset_index(drop=True)
 
-    say(_summary(table, notes + _notes_on_gaps(table, read.words)))
+    say(_summary(table, notes + _notes_on_gaps(table, words)))
     table.attrs["sources"] = [str(source) for source in read.sources]
     table.attrs["units"] = {n: unit for n, unit in (read.units | units).items() if n in table}
     return table

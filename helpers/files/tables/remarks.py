@@ -34,7 +34,8 @@ def _lacks(column: pd.Series, kind: str) -> np.ndarray:
         return column.isna().to_numpy()
     cells = np.asarray(column, object)
     starts = cells.astype("U12")
-    doubtful = ~np.strings.isdigit(starts.astype("U1")) | np.strings.endswith(starts, "計")  # 2月計
+    may_be_a_total = np.strings.endswith(starts, "計")  # 2月 小計
+    doubtful = ~np.strings.isdigit(starts.astype("U1")) | may_be_a_total
     lacks = np.zeros(len(cells), bool)
     lacks[doubtful] = [kind_of(str(cell)) != kind for cell in cells[doubtful]]
     return lacks
@@ -72,15 +73,8 @@ def find_totals(table: pd.DataFrame, pattern: Pattern) -> list[int]:
     totals: set[int] = set()
     for word, rows in labels.groupby(labels).groups.items():
         is_single = word and len(rows) == 1 and not _MAY_BE_A_LABEL.fullmatch(word)
-        word_is_enough = is_single or re.fullmatch(STATISTICS["sum"], word)
-        if (
-            (pattern.key is None and word_is_enough)
-            or all(
-                _adds_up(word, sensors.loc[row], samples.loc[before:row])  # a subtotal
-                or _adds_up(word, sensors.loc[row], samples.loc[:row])
-                for before, row in pairwise([0, *rows])
-            )
-        ):
+        is_plain = pattern.key is None and (is_single or re.fullmatch(STATISTICS["sum"], word))
+        if is_plain or _all_add_up(word, sensors.loc[rows], samples):
             totals.update(rows)
     # At the foot, statistics come in a block: beside a known one, or after an empty line.
     once = labels[labels != ""].drop_duplicates(keep=False)
@@ -101,6 +95,15 @@ def _suspect_labels(table: pd.DataFrame, pattern: Pattern) -> pd.Series:
         words = [word for word in table[j].unique() if is_statistic(str(word))]
         labels |= table[j][table[j].isin(words)].map(label_of).to_dict()
     return pd.Series(labels).sort_index()
+
+
+def _all_add_up(word: str, suspects: pd.DataFrame, samples: pd.DataFrame) -> bool:
+    """Is each that statistic of the samples since the one before it, or of all samples above it?"""
+    for before, line in pairwise([0, *suspects.index]):
+        is_subtotal = _adds_up(word, suspects.loc[line], samples.loc[before:line])
+        if not is_subtotal and not _adds_up(word, suspects.loc[line], samples.loc[:line]):
+            return False
+    return True
 
 
 def _adds_up(word: str, row: pd.Series, above: pd.DataFrame) -> bool:

@@ -126,21 +126,18 @@ class Report:
     def causes_of(self, position: int, most: int) -> list[tuple[str, float, str, str]]:
         """A row's main cause, then its largest contributions: name, share of D², value, range."""
         state, cause = self.found.state[position], self.found.cause[position]
-        shares = {}
+        shares = np.zeros(len(self.baseline.causes))
         if state >= 0:
-            shares = dict(
-                enumerate(contributions(self.baseline.machine, self.rows, self.found, position))
-            )
-        order = [
-            j for j in sorted(shares, key=lambda j: -shares[j]) if shares[j] > 0 and j != cause
-        ]
+            of_sensors = contributions(self.baseline.machine, self.rows, self.found, position)
+            shares[: len(of_sensors)] = of_sensors
+        order = [j for j in np.argsort(-shares, kind="stable") if shares[j] > 0 and j != cause]
         if cause >= 0:
             order.insert(0, cause)
         lines = []
         for j in order[:most]:
             name = self.baseline.causes[j].name
             value = value_as_text(self.new[name].iloc[position])
-            lines.append((name, shares.get(j, 0), value, self.usual_range(j, state)))
+            lines.append((name, shares[j], value, self.usual_range(j, state)))
         return lines
 
     @property

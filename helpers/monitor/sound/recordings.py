@@ -106,7 +106,7 @@ def _frames_of(path: Path, columns: Any, rate: Any, frame_seconds: Any) -> pd.Da
         table = waveform_features(signal, rate, frame_seconds)
     except ValueError as error:
         raise refusal("{name}: {problem}", name=path.name, problem=error) from None
-    tell(
+    tell(  # the seconds show up a wrong sample rate
         "{name}: {frames:,} frames, from 0 to {last:,.1f} seconds.",
         name=path.name,
         frames=len(table),
