@@ -69,9 +69,17 @@ def tr(message: str, /, **values: Any) -> str:
     return translated(message).format(**values)
 
 
-def refusal(message: str, /, **values: Any) -> ValueError:
+class BadInput(ValueError):
+    """An error whose message says it all."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows these lines in place of a traceback through our code."""
+        return [f"✗ {self}"]
+
+
+def refusal(message: str, /, **values: Any) -> BadInput:
     """The error for bad input, worded as for `tr`. It names the cause, and says what to do."""
-    return ValueError(tr(message, **values))
+    return BadInput(tr(message, **values))
 
 
 def tell(message: str, /, **values: Any) -> None:
