@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.files.paths import existing, require_ending
-from helpers.files.saving import save_new
+from helpers.files.saving import save_newest
 from helpers.text import refusal
 
 LARGEST_MB = 500
@@ -17,10 +17,10 @@ def _checksum(content: Any) -> str:
 
 
 def save_json(path: str | Path, kind: str, version: int, content: dict[str, Any]) -> Path:
-    """`kind` and `version` name the format. No file is replaced."""
+    """`kind` and `version` name the format. The name holds the newest file; none is lost."""
     require_ending(path, ".json")
     whole = {"format": kind, "version": version, "checksum": _checksum(content), "content": content}
-    return save_new(path, json.dumps(whole, ensure_ascii=False, allow_nan=False).encode())
+    return save_newest(path, json.dumps(whole, ensure_ascii=False, allow_nan=False).encode())
 
 
 def load_json(path: str | Path, kind: str, version: int) -> dict[str, Any]:
