@@ -2,6 +2,7 @@
 
 from helpers.draw.widgets.alarms import causes, report_causes
 from helpers.draw.widgets.distances import probability_ellipse, three_rows
+from helpers.draw.widgets.few_rows import estimates
 from helpers.draw.widgets.images import TrainingProgress, image_verdict, latent_walk
 from helpers.draw.widgets.limits import false_alarms, threshold
 from helpers.draw.widgets.machines import (
