@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from helpers import read_table
+from helpers.files.tables.folder import files_of
 
 
 def day(number, hours=range(4), names="time,a,b", pattern="2026/11/{d} {h}:00,{d}.{h},{h}.5"):
@@ -136,3 +137,30 @@ def test_an_old_xls_workbook():
     assert list(table) == ["日付", "時刻", "1号機 温度", "1号機 圧力", "2号機 温度"]
     assert table["日付"].tolist() == list(pd.date_range("2026-11-01", periods=6, freq="h"))
     assert table.iloc[-1, 2:].tolist() == [5.5, 1.234, 7]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{h}:00,{d}.{h},1", "2026/11/{d} {h}:00,{d}.{h},1"], ids=["clock", "date"]
+)
+def test_each_row_of_a_list_knows_its_file(tmp_path, pattern):
+    paths = [tmp_path / f"{d}.csv" for d in (1, 2, 3)]
+    for path in paths:
+        path.write_text(day(path.stem, pattern=pattern))
+    table = read_table(paths[:2])
+    assert table.attrs["sources"] == [str(path) for path in paths[:2]]
+    some = table[table["a"].isin([1.3, 2.0, 2.2])]
+    assert [Path(file).stem for file in files_of(some)] == ["1", "2", "2"]
+    assert set(files_of(read_table(paths[2:]))) == {str(paths[2])}
+
+
+def test_rows_made_from_tags_know_their_file(read):
+    pattern = "2026/11/{d} {h}:00,a,{d}\n2026/11/{d} {h}:00,b,{h}"
+    table = read({f"{d}.csv": day(d, names="time,tag,value", pattern=pattern) for d in (1, 2)})
+    assert [float(Path(file).stem) for file in files_of(table)] == table["a"].tolist()
+
+
+def test_a_column_that_is_added_one_day(read, capsys):
+    later = day(2, names="time,a,b,c", pattern="2026/11/{d} {h}:00,1,2,{h}")
+    table = read({"1.csv": day(1), "2.csv": later})
+    assert table["c"].isna().tolist() == [True] * 4 + [False] * 4
+    assert "In 1.csv: It has no column 'c'" in capsys.readouterr().out

@@ -7,6 +7,7 @@ import pytest
 
 from helpers import example_log, read_table
 from helpers.files.tables import reading
+from helpers.text import BadInput
 
 NAN = np.nan
 
@@ -120,7 +121,7 @@ def test_header_line_0_takes_no_names(read):
     ],
 )
 def test_a_bad_option_is_explained(read, options, says):
-    with pytest.raises(ValueError, match=says):
+    with pytest.raises(BadInput, match=says):
         read("a,b\n1.5,2\n", **options)
 
 
@@ -238,7 +239,7 @@ def test_an_ambiguous_date_stays_text_until_it_is_settled(read, capsys):
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(read, text, options, expected):
-    with pytest.raises(ValueError, match=f"{next(iter(options))}="):
+    with pytest.raises(BadInput, match=f"{next(iter(options))}="):
         read(text)
     assert_columns(read(text, **options), {"a": expected})
 
@@ -274,7 +275,7 @@ def test_the_table_can_be_edited(read):
 
 def test_a_late_row_that_is_too_long_is_named(read):
     rows = "1.5,2\n" * 5000
-    with pytest.raises(ValueError, match="Line 5002 has more cells"):
+    with pytest.raises(BadInput, match="Line 5002 has more cells"):
         read(f"a,b\n{rows}1,2,3,4,5\n{rows}")
 
 
@@ -308,17 +309,30 @@ def test_excel(read_excel, capsys):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refusals(read, content, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(BadInput, match=message):
         read(content)
 
 
 def test_missing_and_oversized_files(tmp_path, read, monkeypatch):
-    with pytest.raises(ValueError, match="not found"):
+    with pytest.raises(BadInput, match="not found"):
         read_table(tmp_path / "nothing.csv")
     monkeypatch.setattr(reading, "MAX_BYTES", 10_000)
-    with pytest.raises(ValueError, match="the limit is"):
+    with pytest.raises(BadInput, match="the limit is"):
         read("1,2\n" * 3000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 20_000)
-    with pytest.raises(ValueError, match="unpacked"):
+    with pytest.raises(BadInput, match="unpacked"):
         read_table(tmp_path / "packed.xlsx")
+
+
+@pytest.mark.parametrize(
+    "missing", ["-999, 9999", "－９９９、9999", ["-999; 9999"], {-999, 9999.0, "No Data"}]
+)
+def test_missing_codes_as_they_are_typed(read, missing):
+    assert_columns(read("a,b\n-999,1\n2,9999\n3,4\n", missing=missing), {"b": [1, NAN, 4]})
+
+
+@pytest.mark.parametrize("missing", ["-999,9999", "-999 9999", "[-999]", "ー999", {"a": -999}])
+def test_missing_codes_are_never_ignored(read, missing):
+    with pytest.raises(BadInput, match="list of numbers"):
+        read("a,b\n-999,1\n2,9999\n", missing=missing)

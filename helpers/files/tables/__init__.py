@@ -8,6 +8,8 @@
 cells.py and stamps.py say what a single cell means. Each step adds what it did to `notes`.
 """
 
+from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +19,15 @@ import pandas as pd
 from helpers.files.paths import existing
 from helpers.files.tables import folder, tags, times
 from helpers.files.tables.body import read_file
-from helpers.files.tables.reading import Options
-from helpers.text import first_few, quoted, say, tr
+from helpers.files.tables.reading import Options, Reading, codes_in
+from helpers.text import first_few, quoted, refusal, say, tr
 
 MOST_COLUMNS_WITH_GAPS = 3
 ORDERS: dict[object, str] = {True: "dmy", False: "mdy"}  # for each value of day_first
 
 
 def read_table(
-    path: str | Path,
+    path: str | Path | Iterable[str | Path],
     *,
     missing: Any = (),
     encoding: str | None = None,
@@ -37,32 +39,44 @@ def read_table(
     year_first: bool = False,
     sheet: str | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, text or Excel file, or a folder of them, and print what was skipped.
+    """Read a CSV, text or Excel file, or a folder or list of them. Prints what was skipped.
 
     Measurements become floats, with NaN for a cell that holds no number or one of the `missing`
     codes, such as `missing=[-999]`. You need the other options only when a message asks for
     one. Lines count from 1, as in Excel, and `header_line=0` means that there is no header.
     """
-    if np.isscalar(missing):
-        missing = [missing]
-    codes = [] if missing is None else [str(code) for code in missing]
-    options = Options(codes, encoding, separator, decimal, header_line, last_line, sheet)
-    path = existing(path)
-    read = folder.read_folder(path, options) if path.is_dir() else read_file(path, options)
+    options = Options(
+        codes_in(missing), encoding, separator, decimal, header_line, last_line, sheet
+    )
+    read = _read(path, options)
 
-    notes = list(read.notes)
+    notes = list(read.notes.values())
     table = tags.upright(read.table, notes)
     table = times.with_times(table, "ymd" if year_first else ORDERS.get(day_first), notes)
     table = folder.without_overlaps(table, notes)
     wide, units = tags.one_column_per_tag(table, read.words, notes)
     words = read.words if wide is table else {}  # they belong to the columns as they were read
     table = folder.in_time_order(wide, read.sources, notes)
-    table = times.oldest_first(table, notes).reset_index(drop=True)
+    table = times.oldest_first(table, notes)
+    if table.index.nlevels > 1:
+        table.attrs["first_rows"] = folder.first_rows(table, read.sources)
+    table = table.reset_index(drop=True)
 
     say(_summary(table, notes + _notes_on_gaps(table, words)))
     table.attrs["sources"] = [str(source) for source in read.sources]
     table.attrs["units"] = {n: unit for n, unit in (read.units | units).items() if n in table}
     return table
+
+
+def _read(given: Any, options: Options) -> Reading:
+    names = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not names or not all(isinstance(name, str | PathLike) for name in names):
+        raise refusal('Give the name of a file or folder in quotes, such as "log.csv", or a list.')
+    paths = list(map(existing, names))
+    if len(paths) == 1 and paths[0].is_file():
+        return read_file(paths[0], options)
+    files = [file for p in paths for file in (folder.table_files(p) if p.is_dir() else [p])]
+    return folder.read_files(list(dict.fromkeys(files)), options)
 
 
 def _summary(table: pd.DataFrame, notes: list[str]) -> str:

@@ -22,11 +22,11 @@ _WRAPPING = re.compile(r'^\s+|\s+$|^="(.*)"$')  # padding, and Excel's ="00120"
 
 
 def read_file(path: Path, options: Options) -> Reading:
-    notes: list[str] = []
+    notes: dict[str, str] = {}
     text, separator = read_text(path, options, notes)
     layout = find_layout(text, separator, options)
     header = find_header(layout, options.header_line)
-    notes += _notes_on_layout(layout, header, options)
+    notes |= _notes_on_layout(layout, header, options)
 
     cells, decimal = _read_cells(layout, header, options.decimal)
     skipped = remarks.find_remarks(cells, layout, options.missing)
@@ -37,10 +37,12 @@ def read_file(path: Path, options: Options) -> Reading:
     if table.empty:
         raise NoTable(tr("Found only totals and remarks, and no rows of samples."))
     if lines := sorted(skipped + totals):
-        notes.append(tr("Skipped as blank, a remark or a total: line {n}.", n=first_few(lines)))
+        notes["remarks"] = tr(
+            "Skipped as blank, a remark or a total: line {n}.", n=first_few(lines)
+        )
     if short := remarks.find_short_rows(table, layout):
         table.loc[short, table.select_dtypes(float).columns] = np.nan
-        notes.append(tr("Line {lines} lacks a value, so none is used.", lines=first_few(short)))
+        notes["short"] = tr("Line {lines} lacks a value, so none is used.", lines=first_few(short))
 
     names = _names(table, words, layout, header)
     table = pd.DataFrame({name: table[j] for j, name in names.items()}, copy=False)
@@ -48,16 +50,16 @@ def read_file(path: Path, options: Options) -> Reading:
     return Reading(table, [path], notes, units, {names[j]: words[j] for j in words if j in names})
 
 
-def _notes_on_layout(layout: Layout, header: Header, options: Options) -> list[str]:
+def _notes_on_layout(layout: Layout, header: Header, options: Options) -> dict[str, str]:
     unused = [row for row in layout.above if row.line not in header.lines]
-    notes = []
+    notes = {}
     if above := [" ".join(row.filled)[:30] for row in unused if row.filled]:
-        notes.append(tr("Skipped above the data: {texts}.", texts=quoted(above, 3)))
+        notes["above"] = tr("Skipped above the data: {texts}.", texts=quoted(above, 3))
     if below := [" ".join(row.filled)[:30] for row in layout.below if row.filled]:
-        notes.append(tr("Skipped below the data: {texts}.", texts=quoted(below, 3)))
+        notes["below"] = tr("Skipped below the data: {texts}.", texts=quoted(below, 3))
     if not header.lines and options.header_line is None:
         line = layout.sample[0].line
-        notes.append(tr("Found no header. If it is line {n}, give header_line={n}.", n=line))
+        notes["header"] = tr("Found no header. If it is line {n}, give header_line={n}.", n=line)
     return notes
 
 
@@ -120,7 +122,7 @@ def _convert(
     if decimal == NO_MARK:
         numbers = [cell for j in unread if j not in labels for cell in unread[j].unique()]
         decimal = _settle_decimal([cell for cell in numbers if isinstance(cell, str)], layout)
-    codes = [to_number(code.replace(",", "."), ".") for code in missing]
+    codes = [to_number(code, ".") for code in missing]
     table, words = {}, {}
     for j, column in cells.items():
         if j in labels:

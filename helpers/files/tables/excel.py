@@ -21,7 +21,7 @@ _COLUMNS = ["".join(name) for n in range(4) for name in product(ascii_uppercase,
 
 
 def read_sheet(
-    path: Path, raw: bytes, options: Options, notes: list[str]
+    path: Path, raw: bytes, options: Options, notes: dict[str, str]
 ) -> tuple[bytes, str | None]:
     """The text, and its separator if that is known."""
     sheets = _open_sheets(path, raw, options.sheet)
@@ -31,7 +31,7 @@ def read_sheet(
     if len(sheets) > 1:
         sheet = max(sheets, key=lambda sheet: sum(map(any, sheet.iter_rows())))
         others = quoted([other.name for other in sheets if other is not sheet])
-        notes.append(tr("Read the longest sheet. For {others}, give sheet=.", others=others))
+        notes["sheet"] = tr("Read the longest sheet. For {others}, give sheet=.", others=others)
     require_shape(sheet.height, sheet.width)
     cells = sheet.to_python(skip_empty_area=False)
     if path.suffix.lower() != ".ods":

@@ -1,9 +1,12 @@
-"""Join the files of a folder into one table, in time order."""
+"""Join several files into one table, in time order."""
 
 import re
+import zipfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from helpers.files.paths import counting_order
@@ -11,47 +14,58 @@ from helpers.files.tables import columns
 from helpers.files.tables.body import read_file
 from helpers.files.tables.cells import plain
 from helpers.files.tables.reading import NoTable, Options, Reading, require_size
-from helpers.text import japanese, quoted, refusal, tr
+from helpers.text import BadInput, quoted, refusal, tr
 
 ENDINGS = re.compile(r"\.(csv|tsv|txt|dat|log|prn|asc|lvm|xls[xmb]?|ods)", re.IGNORECASE)
-REPORT_COLUMNS = {"d2", "verdict", "main_cause", "main cause"}  # a saved report is not a log
+# What marks a report of ours, in any language: its columns, or the date in its properties.
+REPORT_COLUMNS = b"d2,verdict,main_cause"
+REPORT_CREATED = b">2000-01-01T00:00:00Z</dcterms:created>"
 
 
-def read_folder(folder: Path, options: Options) -> Reading:
-    paths = _table_files(folder)
-    require_size(folder, sum(path.stat().st_size for path in paths))
-    endings = Counter(path.suffix.lower() for path in paths)
-    readings = []
-    for path in paths:
-        try:
-            readings.append(read_file(path, options))
-        except NoTable:
-            continue
-        except ValueError as error:
-            if endings[path.suffix.lower()] == max(endings.values()):  # else it is a readme or such
-                raise ValueError(_about(path, error)) from None
-    readings = [reading for reading in readings if not _is_report(_keys(reading))]
-    if not readings:
-        raise refusal("{folder} has no CSV or Excel table. Check its name.", folder=folder)
-
-    joined = _join(_those_that_fit(readings))
-    names = [path.name for path in joined.sources]
-    notes = [tr("Joined the files {names}.", names=quoted(names, 3))]
-    if others := [path.name for path in paths if path not in joined.sources]:
-        notes.append(tr("Left out, with another table or none: {names}.", names=quoted(others, 20)))
-    return joined._replace(notes=notes + joined.notes)
-
-
-def _about(path: Path, message: object) -> str:
-    return tr("In {name}: {message}", name=path.name, message=message)
-
-
-def _table_files(folder: Path) -> list[Path]:
+def table_files(folder: Path) -> list[Path]:
     """By name, with day2 before day10. Subfolders count only if the folder has no tables."""
     for pattern in ("[!.~]*", "[!.]*/[!.~]*", "[!.]*/[!.]*/[!.~]*"):
         if paths := [p for p in folder.glob(pattern) if ENDINGS.fullmatch(p.suffix)]:
             return sorted(paths, key=counting_order)
-    return []
+    raise refusal("{folder} has no CSV or Excel table. Check its name.", folder=folder)
+
+
+def is_report(path: Path) -> bool:
+    with suppress(OSError, KeyError, RuntimeError, zipfile.BadZipFile), path.open("rb") as file:
+        if path.suffix.lower() == ".xlsx":
+            return REPORT_CREATED in zipfile.ZipFile(file).read("docProps/core.xml")
+        return REPORT_COLUMNS in file.readline(2**20)
+    return False
+
+
+def read_files(paths: list[Path], options: Options) -> Reading:
+    require_size(paths[0].parent, sum(path.stat().st_size for path in paths))
+    endings = Counter(path.suffix.lower() for path in paths)
+    readings = []
+    for path in paths:
+        try:
+            if not is_report(path):
+                readings.append(read_file(path, options))
+        except NoTable:
+            continue
+        except BadInput as error:
+            if endings[path.suffix.lower()] == max(endings.values()):  # else it is a readme or such
+                raise BadInput(_about(path, error)) from None
+    if not readings:
+        names = quoted([path.name for path in paths], 3)
+        raise NoTable(tr("Found no table of measurements in {names}.", names=names))
+
+    joined = _join(_those_that_fit(readings))
+    names = quoted([path.name for path in joined.sources], 3)
+    notes = {"joined": tr("Joined the files {names}.", names=names)}
+    if others := [path.name for path in paths if path not in joined.sources]:
+        names = quoted(others, 20)
+        notes["left out"] = tr("Left out, with another table or none: {names}.", names=names)
+    return joined._replace(notes=notes | joined.notes)
+
+
+def _about(path: Path, message: object) -> str:
+    return tr("In {name}: {message}", name=path.name, message=message)
 
 
 def _key(name: str) -> str:
@@ -62,24 +76,24 @@ def _keys(reading: Reading) -> frozenset[str]:
     return frozenset(map(_key, reading.table))
 
 
-def _is_report(keys: frozenset[str]) -> bool:
-    if len(keys & REPORT_COLUMNS) >= 2:
-        return True
-    return "d2" in keys and all(japanese().get(h) in keys for h in ("verdict", "cause", "reason"))
-
-
 def _those_that_fit(readings: list[Reading]) -> list[Reading]:
     """The files with the usual columns. One that nearly has them is too important to leave out."""
     longest_first = sorted(readings, key=lambda reading: -len(reading.table))  # to settle a tie
     usual, count = Counter(map(_keys, longest_first)).most_common(1)[0]
-    fitting = [reading for reading in readings if _keys(reading) == usual]
-    model = fitting[0]
+    model = next(reading for reading in readings if _keys(reading) == usual)
+    fitting = []
     for reading in readings:
         keys, path = _keys(reading), reading.sources[0]
+        is_alike = 2 * len(keys & usual) >= len(usual)
         is_rival = path.suffix == model.sources[0].suffix and 2 * count <= len(readings)
-        odd = [name for name in [*reading.table, *model.table] if _key(name) in keys ^ usual]
-        odd += [n for n, u in reading.units.items() if _key(model.units.get(n, u)) != _key(u)]
-        if odd and (2 * len(keys & usual) >= len(usual) or is_rival):
+        odd = [n for n, u in reading.units.items() if _key(model.units.get(n, u)) != _key(u)]
+        # A column may be added one day. Then its name must show that it is the new one.
+        is_nested = (keys < usual or keys > usual) and "column 1" not in keys | usual
+        if not (is_nested and len(keys & usual) > 1):
+            odd += [name for name in [*reading.table, *model.table] if _key(name) in keys ^ usual]
+        if not odd:
+            fitting.append(reading)
+        elif is_alike or is_rival:
             raise refusal(
                 "{name} differs from {model} in the names or units of {columns}. Correct it, or "
                 "move it out of the folder.",
@@ -91,7 +105,7 @@ def _those_that_fit(readings: list[Reading]) -> list[Reading]:
 
 
 def _join(readings: list[Reading]) -> Reading:
-    name_for = {_key(name): name for name in readings[0].table}
+    name_for = {_key(name): name for reading in reversed(readings) for name in reading.table}
     tables, notes = {}, dict[str, str]()
     words: dict[str, dict[int, pd.Series]] = {}
     for file, reading in enumerate(readings):
@@ -99,8 +113,10 @@ def _join(readings: list[Reading]) -> Reading:
         tables[file] = reading.table.set_axis(list(names.values()), axis=1)
         for name, found in reading.words.items():
             words.setdefault(names[name], {})[file] = found
-        for note in reading.notes:  # one of each kind
-            notes.setdefault(re.split(r"[\d'\"]", note)[0], _about(reading.sources[0], note))
+        if lacking := [name for name in name_for.values() if name not in names.values()]:
+            reading.notes["lacking"] = tr("It has no column {names}.", names=quoted(lacking))
+        for topic, note in reading.notes.items():
+            notes.setdefault(topic, _about(reading.sources[0], note))
 
     table = pd.concat(tables)
     for name in table.columns[table.dtypes == "object"]:  # numbers in one file, text in another
@@ -110,12 +126,32 @@ def _join(readings: list[Reading]) -> Reading:
             table[name] = columns.as_numbers(table[name], ".")
     sources = [reading.sources[0] for reading in readings]
     all_words = {name: pd.concat(found) for name, found in words.items()}
-    return Reading(table, sources, list(notes.values()), readings[0].units, all_words)
+    return Reading(table, sources, notes, readings[0].units, all_words)
 
 
 def _files(table: pd.DataFrame) -> pd.Series:
     """Each row's place in the list of files."""
     return pd.Series(table.index.get_level_values(0), table.index)
+
+
+def first_rows(table: pd.DataFrame, sources: list[Path]) -> dict[int, str]:
+    """The rows at which another file takes over, and that file."""
+    files = _files(table).to_numpy()
+    return {
+        int(row): str(sources[files[row]]) for row in np.flatnonzero(np.diff(files, prepend=-1))
+    }
+
+
+def files_of(table: pd.DataFrame) -> np.ndarray:
+    """The path of each row's file, or "". The rows must have kept the numbers they were given."""
+    sources = table.attrs.get("sources", [])
+    if len(sources) == 1:
+        return np.full(len(table), sources[0], object)
+    starts = table.attrs.get("first_rows", {})
+    if table.index.dtype.kind != "i":
+        return np.full(len(table), "", object)
+    paths = np.array(["", *starts.values()], object)
+    return paths[np.searchsorted(list(starts), table.index, side="right")]
 
 
 def without_overlaps(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -1,20 +1,22 @@
 """What a file is read with, what comes of it, and how large it may be."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.text import refusal
+from helpers.files.tables.cells import plain
+from helpers.text import BadInput, refusal
 
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 2000
 MAX_CELLS = 100_000_000  # counting the empty ones, where a small file can stand for many
 
 
-class NoTable(ValueError):
+class NoTable(BadInput):
     """The file holds no rows of numbers at all."""
 
 
@@ -39,12 +41,26 @@ class Options:
                 raise refusal("header_line and last_line must be line numbers, such as 3.")
 
 
+def codes_in(missing: Any) -> list[str]:
+    """The codes for "no value", from one code, a list, or a text such as "-999, 9999"."""
+    given = missing if pd.api.types.is_list_like(missing) else [missing]
+    texts = [plain(str(code)) for code in given if code is not None]
+    codes = [code for text in texts for code in re.split(r", +|[;、] *", text)]
+    for code in codes:
+        is_word = re.match(r"[^\d\W_ー]|#", code) and "," not in code or not re.search(r"\d", code)
+        if isinstance(missing, dict) or not (
+            is_word or re.fullmatch(r"[+-]?[\d.]+([eE].*)?", code)
+        ):
+            raise refusal("Write the missing codes as a list of numbers, such as [-999, 9999].")
+    return codes
+
+
 class Reading(NamedTuple):
     """What a file or a folder holds."""
 
     table: pd.DataFrame  # its index is the line; for a folder, the place in `sources` and the line
     sources: list[Path]
-    notes: list[str]
+    notes: dict[str, str]  # by topic, so that a folder can give one note on each
     units: dict[str, str]
     words: dict[str, pd.Series]  # for a column of numbers: the cells that held something else
 

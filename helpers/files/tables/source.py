@@ -15,7 +15,7 @@ _PADDING = re.compile(rb'([^\d.\0])\0++(?=[,;\t\r\n"])')  # zero bytes after a w
 _LINE_LOST_IN_A_POWER_CUT = re.compile(rb"^[^\n\0]*\0{8}.*$", re.MULTILINE)
 
 
-def read_text(path: Path, options: Options, notes: list[str]) -> tuple[bytes, str | None]:
+def read_text(path: Path, options: Options, notes: dict[str, str]) -> tuple[bytes, str | None]:
     """The text, and its separator if that is known."""
     raw, separator = _read_bytes(path), options.separator
     if raw.startswith(WORKBOOK_STARTS):

@@ -72,7 +72,8 @@ def one_column_per_tag(
         notes.append(tr("The tags have different times. Each value holds until the next."))
     if others := [name for name in table if name not in (*times, *keys, value)]:
         notes.append(tr("These columns were left out: {names}.", names=quoted(others)))
-    return wide.join(pd.DataFrame(columns)), units
+    _, first_readings = np.unique(rows, return_index=True)  # their index tells the file and line
+    return wide.join(pd.DataFrame(columns)).set_axis(table.index[first_readings]), units
 
 
 def _named(table: pd.DataFrame, like: re.Pattern[str]) -> list[str]:
