@@ -1,8 +1,8 @@
-"""The chart of a report: D² over time, and how often each column is the cause."""
+"""The chart of a report: the worst events' causes in their own units, and D² over time."""
 
 import io
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,8 +10,19 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers.draw.plots import control_chart, outline
-from helpers.draw.style import GREY, LEGEND_BESIDE, RED, plain_text_style
+from helpers.draw.style import BLUE, GREEN, LEGEND_BESIDE, RED, plain_text_style
 from helpers.text import tr
+
+
+class Panel(NamedTuple):
+    """One sensor, around one event."""
+
+    title: str
+    unit: str
+    values: np.ndarray
+    label: Callable[[int], str]  # names the row of a value
+    event: tuple[int, int]  # the positions of its first and last value
+    band: tuple[float, float] | None
 
 
 def shortened(name: str, most: int = 26) -> str:
@@ -36,26 +47,33 @@ def verdict_chart(ax: Axes, table: Any, limit: float, label: Callable[[int], str
 
 def name_rows(ax: Axes, rows: int, label: Callable[[int], str]) -> None:
     ticks = np.unique(np.linspace(0, rows - 1, 4).astype(int))
-    names = [label(i)[:25] for i in ticks]
-    ax.set_xticks(ticks, [name.replace(" ", "\n") if ":" in name else name for name in names])
+    names = [shortened(label(i), 30) for i in ticks]
+    names = ["\n".join(name.rsplit(" ", 1)) if ":" in name else name for name in names]
+    ax.set_xticks(ticks, names, size=9)
 
 
-def report_chart(table: Any, limit: float, label: Callable[[int], str], dpi: int = 100) -> bytes:
+def _cause_chart(ax: Axes, panel: Panel) -> None:
+    first, last = panel.event
+    ax.plot(*outline(panel.values), color=BLUE, linewidth=0.9)
+    if panel.band:
+        ax.axhspan(*panel.band, color=GREEN, alpha=0.15, linewidth=0, label=tr("usual range"))
+    look: dict[str, Any] = {"facecolor": (RED, 0.1), "edgecolor": RED, "linestyle": ":"}
+    ax.axvspan(first - 0.5, last + 0.5, label=tr("event"), **look)
+    ax.set_title(panel.title, loc="left")
+    ax.set_ylabel(panel.unit)
+    name_rows(ax, len(panel.values), panel.label)
+    ax.legend(**LEGEND_BESIDE)
+
+
+def report_chart(report: Any, panels: list[Panel], dpi: int) -> bytes:
     """A PNG. Column names are drawn as they are, also with $ or _ in them."""
-    causes = table["main_cause"][table["verdict"] == "anomaly"].value_counts()
-    causes = causes[causes > 0].iloc[:6]
     with plain_text_style():
-        figure = Figure((8, 4.6))
-        # Apart, so that long names beside the bars do not squeeze the chart above them.
-        grid = figure.add_gridspec(2, height_ratios=[2, 1.15])
-        top, bottom = (figure.add_subfigure(grid[j]).add_subplot() for j in (0, 1))
-        verdict_chart(top, table, limit, label)
-
-        bars = bottom.barh(range(len(causes)), causes, color=RED)
-        bottom.bar_label(bars, [f"{count:,}" for count in causes], padding=3, color=GREY)
-        bottom.set_yticks(range(len(causes)), [shortened(name) for name in causes.index])
-        bottom.set_xlabel(tr("alarms with this main cause") if len(causes) else tr("no alarms"))
-        bottom.set(xticks=[], ylim=(max(len(causes), 3) - 0.4, -0.6))
+        figure = Figure((8, 1.55 * len(panels) + (1.7 if panels else 2.6)))
+        *upper, bottom = figure.subplots(len(panels) + 1, squeeze=False)[:, 0]
+        for ax, panel in zip(upper, panels, strict=True):
+            _cause_chart(ax, panel)
+        verdict_chart(bottom, report.table, report.limit, report.label)
+        bottom.set_title(tr("All the new rows: how far from normal"), loc="left")
         file = io.BytesIO()
         figure.savefig(file, format="png", dpi=dpi)
     small = io.BytesIO()  # with a palette, it takes less room in a notebook

@@ -54,25 +54,14 @@ def test_a_long_chart_loses_no_alarm(rng):
     assert set(alarms * 600 // len(scores)) == set(drawn * 600 // len(scores))
 
 
-def test_the_worst_event_comes_first_and_none_spans_a_normal_row(log):
-    log.loc[1010:1029, "a"] += 2.5
-    log.loc[1020, "a"] = log.loc[1020, "b"] + 15
+def test_an_event_gives_its_cause_value_and_usual_range(log):
     log.loc[1090, "c"] += 20
     report = judge(log)
     worst = report.events.iloc[0]
-    assert worst[["from", "to", "rows", "verdict", "cause"]].tolist() == [
-        1090,
-        1090,
-        1,
-        "anomaly",
-        "c",
-    ]
+    assert worst[["from", "verdict", "cause"]].tolist() == [1090, "anomaly", "c"]
     assert worst["value"] == log.loc[1090, "c"] and worst["highest D²"] == report.table["d2"].max()
     low, high = map(float, worst["usual range"].split(" to "))
     assert (low, high) == pytest.approx((log["c"][:1000].min(), log["c"][:1000].max()), 1e-4)
-    for first, last, verdict in report.events[["from", "to", "verdict"]].to_numpy():
-        assert (report.table.loc[first:last, "verdict"] == verdict).all()
-    assert report.events["rows"].sum() == (report.table["verdict"] != "normal").sum()
 
 
 def test_a_quiet_report_has_no_events(log):

@@ -22,10 +22,13 @@ def texts(sheet):
 def test_the_first_sheet_tells_the_story_on_one_page(report, tmp_path):
     path = report.save(tmp_path / f"{report.name}.xlsx")
     summary = openpyxl.load_workbook(path).worksheets[0]
-    assert path.name == "press_log.xlsx"
-    for part in ("press_log.csv, from 2026-03-02 22:00 to 2026-03-03 05:59", "cause is モータ電流"):
+    assert path.name == "example_press_log.xlsx"
+    for part in (
+        "press_log.csv, from 2026-03-02 22:00 to 2026-03-03 05:59",
+        "anomaly in モータ電流",
+    ):
         assert part in texts(summary)
-    assert "has changed: 4; the longest change is in 設定速度" in texts(summary)
+    assert "anomaly in 設定速度, which read 65 spm. Usual: 60." in texts(summary)
     assert all(cause in texts(summary) for cause in report.events["cause"])
     assert summary.sheet_properties.pageSetUpPr.fitToPage and summary.page_setup.paperSize == 9
     assert any(name.endswith(".png") for name in zipfile.ZipFile(path).namelist())
@@ -54,7 +57,7 @@ def test_a_users_text_stays_text(log, tmp_path):
     book = openpyxl.load_workbook(find_anomalies(log[:1000], log[1000:]).save(tmp_path / "r.xlsx"))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not any(cell.data_type == "f" or cell.hyperlink for cell in cells)
-    assert {*words, *log, str(10**17 + 1)} <= {cell.value for cell in cells}
+    assert {*words, *log, "verdict (input)", str(10**17 + 1)} <= {cell.value for cell in cells}
     assert book["Rows"]["B3"].value == datetime(2026, 1, 1, 0, 8, 20, 500_000)
 
 
@@ -80,11 +83,11 @@ def test_more_than_excel_holds_is_refused(log, tmp_path, shape):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("value", "says"), [(0.0, "No alarm"), (np.nan, "No row could be scored")])
+@pytest.mark.parametrize(("value", "says"), [(0.0, "No fault"), (np.nan, "No row could be scored")])
 def test_a_report_needs_no_times_no_file_and_no_events(rng, tmp_path, value, says):
     report = find_anomalies(rng.normal(size=(300, 2)), np.full((1, 2), value))
     summary = openpyxl.load_workbook(report.save(tmp_path / "r.xlsx")).worksheets[0]
-    assert says in texts(summary) and "from row 0 to row 299" in texts(summary)
+    assert says in texts(summary) and "a table (rows: 300)" in texts(summary)
 
 
 def test_a_folder_gives_its_name_and_may_hold_its_reports(log, tmp_path):
@@ -97,5 +100,5 @@ def test_a_folder_gives_its_name_and_may_hold_its_reports(log, tmp_path):
     report = find_anomalies(table[:1000], table[1000:])
     for ending in ("xlsx", "csv"):
         assert report.save(folder / f"{report.name}.{ending}").stem == "2号機"
-    assert "Judged: files in the folder 2号機" in report._repr_html_()
+    assert "Judged: b.csv" in report._repr_html_()
     assert len(read_table(folder)) == len(log)

@@ -14,7 +14,8 @@ from tools.notebooks import ROOT, read
 
 LESSON = read(ROOT / "notebooks/07_your_own_data.ipynb")
 CELLS = {cell.id: cell.source for cell in LESSON.cells if cell.cell_type == "code"}
-SETTINGS, READ, SAVE = "d6c651dd", "4a47d298", "e9a53d0e"
+IMPORTS, SETTINGS, READ, FIT = "b4a52895", "d6c651dd", "4a47d298", "97062741"
+NEED_A_REPORT = SAVE, *_ = "e9a53d0e", "e894d787", "885fe656", "5e92f7b1"
 
 
 def changed(*lines):
@@ -38,15 +39,13 @@ def cell(capsys, tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     shell = InteractiveShell.instance(colors="nocolor")
 
-    def run_cell(code, cell_id=None):
-        result = shell.run_cell(code, cell_id=cell_id)
-        shown = "".join(capsys.readouterr())
-        assert result.success == ("✗" not in shown and "Error" not in shown)
-        return shown
+    def run_cell(code):
+        shell.run_cell(code, store_history=True)
+        return "".join(capsys.readouterr())
 
-    run_cell("from helpers import Settings, example_log; settings = Settings(globals())")
-    assert "✓ 960 normal rows" in run_cell(CELLS[SETTINGS], SETTINGS)
-    run_cell("report = 'on the file before'")
+    for code in (CELLS[IMPORTS], CELLS[SETTINGS], CELLS[FIT].removesuffix("report")):
+        shown = run_cell(code)
+    assert "✓ 960 normal rows" in shown
     yield run_cell
     shell.restore_sys_module_state()
     shell.cleanup()
@@ -55,18 +54,35 @@ def cell(capsys, tmp_path, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning", "ignore::DeprecationWarning")
 @pytest.mark.parametrize(
+    "line",
+    [
+        r'FILE = "C:\Users\me\log.csv"',
+        "FILE = log.csv",
+        "NORMAL_ROWS ＝ [(0, 960)]",
+        "NORMAL_ROWS = [(0, 300) (400, 900)]",
+        "PRODUCT = 品番",
+    ],
+)
+def test_after_a_typing_slip_no_cell_goes_on_with_the_settings_before(cell, line):
+    assert "Error" in cell(changed(line))
+    for later in (READ, FIT, *NEED_A_REPORT):
+        assert cell(CELLS[later]).startswith("✗ The settings cell in section 1 stopped")
+    cell(CELLS[SETTINGS])
+    assert "Saved" in cell(CELLS[SAVE])
+
+
+@pytest.mark.parametrize(
     ("line", "says"),
     [
-        (r'FILE = "C:\Users\me\log.csv"', "an r before"),
-        (r'FILE = r"C:\data\"', "no \\ at its end"),
         (r'FILE = "C:\new\today.csv"', "put an r before"),
-        ("FILE = “log.csv”", "curly"),
-        ("FILE = log.csv", "needs quotes"),
         ("FILE = 5", "cannot be 5"),
-        ("NORMAL_ROWS = [(0，960)]", "'，' is a full-width"),
-        ("NORMAL_ROWS ＝ [(0, 960)]", "full-width"),
-        ("NORMAL_ROWS = [(0, 960)", "brackets"),
-        ("NORMAL_ROWS = [(0, 300) (400, 900)]", "commas"),
+        ("NORMAL_ROWS = [(2026-3-2, 2026-3-4)]", "Dates need quotes"),
+        ("NORMAL_ROWS = [(2025-12-1, 2026-1-5)]", "Dates need quotes"),
+        ("NORMAL_ROWS = [(2026/3/2, 2026/3/4)]", "in quotes"),
+        ('MISSING = "[-999]"', "list of numbers"),
+        ('LIMITS = ("油温", 70)', "curly brackets"),
+        ('LIMITS = {"温度": (None, 70)}', "no column '温度'"),
+        ('CONDITIONS = "外気温"', "no column '外気温'"),
         ("NORMAL_ROWS = 960", "a start and an end"),
         ("NORMAL_ROWS = [0, 300, 400, 900]", "a start and an end"),
         ("NORMAL_ROWS = [(0, 300), (900, 400)]", "Swap"),
@@ -78,7 +94,6 @@ def cell(capsys, tmp_path, monkeypatch):
         ('NEW_FILE = "nowhere.csv"', "not found"),
         ('FALSE_ALARM_RATE = "1%"', "0.01"),
         ('COLUMNS = ["振る動"]', "Choose from 'No.'"),
-        ("PRODUCT = 品番", "needs quotes"),
         ('PRODUCT = ["品番", "No."]', "one column"),
         ('ANSWERS = "品番"', "holds 'A-100'"),
         ('ANSWERS = [("品番", "B"), ("No.", 1)]', "others in IGNORE"),
@@ -86,36 +101,44 @@ def cell(capsys, tmp_path, monkeypatch):
         ("READ_OPTIONS = dict(header=3)", "'header_line'"),
     ],
 )
-def test_a_slip_is_explained_in_its_cell_and_stops_the_later_ones(cell, line, says):
-    shown = cell("\n" + changed(line), SETTINGS)
-    message = shown[shown.index("✗") :]
-    assert says in message and f"For example: {line.split()[0]} = " in message
-    assert len(message.splitlines()) <= 3 and "Traceback" not in shown
-    for later in (READ, SAVE):
-        assert "settings cell in section 1" in cell(CELLS[later], later)
-    assert "✓" in cell(CELLS[SETTINGS], SETTINGS)
-    assert "✗" not in cell(CELLS[READ], READ)
+def test_a_slip_is_explained_and_stops_the_later_cells(cell, line, says):
+    assert cell(changed(line)) == ""
+    for later in (READ, FIT, *NEED_A_REPORT):
+        shown = cell(CELLS[later])
+        message = shown[shown.index("✗") :]
+        assert says in message and f"For example: {line.split()[0]} = " in message
+        assert len(message.splitlines()) <= 3 and "Traceback" not in shown
+    cell(CELLS[SETTINGS])
+    assert "✓" in cell(CELLS[READ])
 
 
-def test_nothing_is_left_of_the_settings_before(cell):
-    assert "✓" in cell(changed('PRODUCT = "品番"'), SETTINGS)
-    assert "✗" in cell(CELLS[SAVE], SAVE)
-    cell(CELLS[SETTINGS].replace("PRODUCT = None", ""), SETTINGS)
-    assert cell("print(settings.product)") == "None\n"
-    assert "its name as PRODCUT" in cell(CELLS[SETTINGS].replace("PRODUCT", "PRODCUT"), SETTINGS)
-    assert "FILE: This setting is missing" in cell(changed("FILE")[5:], SETTINGS)
+def test_a_report_of_earlier_settings_is_not_saved(cell):
+    cell(changed("NORMAL_ROWS = [(0, 900)]"))
+    assert "earlier settings" in cell(CELLS[SAVE])
+    cell(CELLS[FIT])
+    assert "Saved output/example_press_log_report.xlsx" in cell(CELLS[SAVE])
 
 
-def test_a_kept_cell_of_the_first_release_is_watched_too(cell, log):
+@pytest.mark.parametrize(("right", "wrong"), [("PRODUCT", "PRODCUT"), ("FILE", "file")])
+def test_a_misspelt_name_is_pointed_out(cell, right, wrong):
+    cell(CELLS[SETTINGS].replace(right, wrong, 1))
+    assert f"{right}: You wrote its name as {wrong}" in cell(CELLS[READ])
+
+
+def test_the_cell_is_plain_python(cell):
+    assert "invalid literal" in cell(CELLS[SETTINGS] + "\nx = int('abc')")
+    cell(CELLS[SETTINGS] + "\nfile = 'notes.txt'")
+    assert "✗" not in cell(CELLS[READ] + "\nprint(report.name, file)")
+
+
+def test_a_kept_cell_of_the_first_release_still_works(cell, log):
     log.to_csv("mine.csv", index=False)
-    kept = 'FILE = "mine.csv"\nCOLUMNS = None\nNORMAL_ROWS = [(0, 500)]\nNEW_FILE = None'
-    assert "full-width" in cell(kept.replace(", ", "，"), "kept")
-    assert "✗" in cell(CELLS[READ], READ)
-    assert "✓ 500 normal rows" in cell(kept, "kept")
+    cell('FILE = "mine.csv"\nCOLUMNS = None\nNORMAL_ROWS = [(0, 500)]\nNEW_FILE = None')
+    assert "✓ 500 normal rows" in cell(CELLS[READ])
 
 
-def test_the_learners_own_errors_keep_their_traceback(cell):
-    assert "Traceback" in cell("int('x')")
+def test_missing_codes_may_be_one_text():
+    assert settings_of('MISSING = "9999, -999"').read()["冷却水温"].min() > 0
 
 
 @pytest.mark.parametrize(
@@ -158,7 +181,7 @@ def test_sheet_product_and_answers(log, tmp_path):
     assert (len(normal), len(new)) == (959, 130) and 5 not in normal.index
     assert settings.answers == ("Result", ["NG", "ｎｇ"])
     assert (settings.product, settings.ignore) == ("kind", ["Result"])
-    with pytest.raises(ValueError, match="SHEET: .*'long', 'mine'"):
+    with pytest.raises(ValueError, match="'long', 'mine'.*\n.* goes in SHEET"):
         settings_of(*lines, 'SHEET = "yours"').read()
 
 
@@ -167,9 +190,9 @@ def test_the_readers_advice_works_when_followed(log, tmp_path):
     text = log.to_csv(index=False).encode() + "記録終了 運転\n".encode()
     (tmp_path / "log.csv").write_bytes(text + "記録終了\n".encode("cp932"))
     file = f"FILE = {str(tmp_path / 'log.csv')!r}"
-    with pytest.raises(ValueError, match="READ_OPTIONS") as slip:
+    with pytest.raises(ValueError, match="encoding=.*\n.*READ_OPTIONS"):
         settings_of(file).read()
-    assert len(settings_of(file, str(slip.value).split("For example: ")[1]).read()) == len(log)
+    assert len(settings_of(file, 'READ_OPTIONS = dict(encoding="utf-8")').read()) == len(log)
 
 
 @pytest.mark.parametrize("rows", [(0, 960), (17, 300), (500, 1440)])
@@ -191,12 +214,10 @@ def test_the_lesson_says_what_happens():
         (f"{start:%H:%M}", f"{end:%H:%M}", verdict, cause)
         for start, end, verdict, cause in events[["from", "to", "verdict", "cause"]].to_numpy()
     }
-    assert spans >= {
-        ("01:56", "02:29", "anomaly", "モータ電流"),
+    assert spans == {
+        ("01:46", "02:29", "anomaly", "モータ電流"),
         ("04:00", "04:11", "anomaly", "振動"),
-        ("05:20", "05:20", "anomaly", "設定速度"),
-        ("05:21", "05:24", "changed", "設定速度"),
-        ("01:46", "01:46", "anomaly", "モータ電流"),
+        ("05:20", "05:24", "anomaly", "設定速度"),
     }
     assert names["next_report"].events["cause"][0] == "圧力"
     missed = np.flatnonzero(names["is_bad"] & ~names["is_alarm"])
@@ -226,6 +247,7 @@ def test_a_new_file_from_the_folder_is_not_learnt_as_normal(folder, tmp_path):
 
 def test_a_report_on_a_folder_calls_no_file_judged_that_was_not(folder, tmp_path):
     report = find_anomalies(*settings_of(folder, "NORMAL_ROWS = [(0, 100)]").split())
-    assert report.origins()[0].startswith("Judged: files in the folder 日報, from 2026-04-03")
+    assert "Judged: 3.csv, from 2026-04-03" in repr(report)
+    assert "Normal rows: 1.csv, 2.csv, from 2026-04-01" in repr(report)
     files = pd.read_excel(report.save(tmp_path / "report.xlsx"), "Files", engine="calamine")
-    assert files["use"].tolist() == ["read"] * 3
+    assert files["use"].tolist() == ["normal rows", "normal rows", "judged"][::-1]

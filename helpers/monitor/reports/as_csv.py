@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 
 from helpers.files.saving import save_new
+from helpers.files.tables.folder import is_report
 from helpers.text import refusal, tell
 
 EXCEL_ROWS = 1_048_575
 
 
 def save_csv(table: pd.DataFrame, path: Path) -> Path:
-    if path.is_file() and not _is_report(path):
+    if path.is_file() and not is_report(path):
         raise refusal(
             "{name} exists and is not a report, so it may be your data. It was not overwritten. "
             "Choose another name.",
@@ -26,11 +27,6 @@ def save_csv(table: pd.DataFrame, path: Path) -> Path:
         most, rows = EXCEL_ROWS, len(table)
         tell("Excel shows only the first {most:,} of these {rows:,} rows.", most=most, rows=rows)
     return target
-
-
-def _is_report(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"d2,verdict,main_cause" in file.readline(2**20)
 
 
 def csv_for_excel(table: pd.DataFrame, digits: int) -> bytes:

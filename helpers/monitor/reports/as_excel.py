@@ -10,21 +10,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import xlsxwriter
+from PIL import Image
 
 from helpers.draw.progress import progress
-from helpers.draw.report_chart import report_chart
 from helpers.files.saving import save_new
 from helpers.monitor.frames import times_in
+from helpers.monitor.reports import page
 from helpers.monitor.reports.as_csv import EXCEL_ROWS
-from helpers.monitor.reports.events import event_headings, verdict_names
+from helpers.monitor.reports.events import verdict_names
 from helpers.text import refusal, tr
 
 EXCEL_COLUMNS = 16_384
 ADDED_COLUMNS = 5  # the row's number, verdict, D², cause and reason
-SUMMARY_WIDTHS = [12, 12, 6, 9, 11, 20, 9, 16, 22]  # in letters, for the columns of the events
+SUMMARY_WIDTHS = [3, 11, 11, 6, 9, 18, 9, 14, 24]  # in letters, for the columns of the events
+PRINTED_ROWS = 40
+CHART_DPI = 150
 HEADING = {"bold": True, "bg_color": "#E4E9EE", "text_wrap": True, "valign": "top"}
 TIME = "yyyy-mm-dd hh:mm:ss"
-COLOURS = {"anomaly": "#F8C9C4", "changed": "#F9E6BF"}
 
 
 def save_excel(report: Any, path: Path) -> Path:
@@ -40,19 +42,20 @@ def save_excel(report: Any, path: Path) -> Path:
             most_columns=EXCEL_COLUMNS,
         )
     rows = _rows_with_values(report)
-    events = report.events.assign(verdict=report.events["verdict"].map(verdict_names()))
-    columns = [tr("column"), tr("use"), tr("why"), tr("usual range")]
+    columns = page.columns_table(report)
 
     file = io.BytesIO()
     options = {"constant_memory": True, "use_zip64": True, "default_date_format": TIME}
-    with xlsxwriter.Workbook(file, options) as book:
-        # With a fixed date the same report has the same bytes, so saving twice makes one file.
+    # Column widths go by this font. Where it is missing, the picture is stretched.
+    font = {"default_format_properties": {"font_name": "Arial", "font_size": 10}}
+    with xlsxwriter.Workbook(file, options | font) as book:
+        # With a fixed date, saving twice makes one file. The reader knows a report by it, too.
         book.set_properties({"created": datetime(2000, 1, 1)})
         _write_summary(book, report)
         lines = progress(rows.itertuples(index=False), tr("Writing rows"), len(rows))
         _write_table(book, tr("Rows"), rows, lines)
-        _write_table(book, tr("Baseline"), report.baseline.columns.set_axis(columns, axis=1))
-        _write_table(book, tr("All events"), events.set_axis(event_headings(), axis=1))
+        _write_table(book, tr("Baseline"), columns)
+        _write_table(book, tr("All events"), report.readable(report.events))
         if files := _files(report):
             _write_table(book, tr("Files"), pd.DataFrame(files, columns=[tr("use"), tr("file")]))
     return save_new(path, file.getvalue())
@@ -60,24 +63,19 @@ def save_excel(report: Any, path: Path) -> Path:
 
 def _files(report: Any) -> list[tuple[str, str]]:
     judged, normal = report.sources, report.baseline.origin["sources"]
-    if len(judged) > 1 and judged == normal:  # one folder holds both kinds of row
-        return [(tr("read"), file) for file in judged]
     return [(tr("judged"), file) for file in judged] + [(tr("normal rows"), f) for f in normal]
 
 
 def _rows_with_values(report: Any) -> pd.DataFrame:
     """Each row's number, time and result, and then all that the file held for it."""
     new, table = report.new.reset_index(drop=True), report.table.reset_index(drop=True)
-    numbers = pd.Series(report.new.index.to_flat_index(), name=report.new.index.name or tr("row"))
+    index = report.new.index
+    name = {None: tr("row"), "seconds": tr("seconds")}.get(index.name, index.name)
     times = times_in(new)
     others = new if times is None else new.drop(columns=times.name)
-    results = {
-        tr("verdict"): table["verdict"].map(verdict_names()),
-        "D²": table["d2"].round(4),
-        tr("cause"): table["main_cause"],
-        tr("reason"): table["reason"],
-    }
-    return pd.concat([numbers, times, pd.DataFrame(results), others], axis=1)
+    results = report.readable(table[["verdict", "d2", "main_cause", "reason"]].round(4))
+    others = others.rename(columns={word: tr("{name} (input)", name=word) for word in results})
+    return pd.concat([pd.Series(index.to_flat_index(), name=name), times, results, others], axis=1)
 
 
 def _write_summary(book: Any, report: Any) -> None:
@@ -105,30 +103,28 @@ def _write_summary(book: Any, report: Any) -> None:
             _write_cell(sheet, row, j, cell, look)
         row += 1
 
-    line([tr("Anomaly report: {name}", name=report.name)], 18, bold=True)
-    for text in report.origins():
-        line([text])
-    line([" ".join(report.conclusions())], 13, bold=True, top=1)
-    line([report.headline()])
+    name = report.name if report.sources else ""
+    line([tr("Anomaly report: {name}", name=name).strip(": ：")], 18, bold=True)
+    line([page.origins(report)[0]])
+    answer, *sentences = page.conclusions(report)
+    line([answer], 16, bold=True, bg_color=page.colour(report))
+    for sentence in sentences:
+        line([sentence], 12)
 
-    chart = report_chart(report.table, report.limit, report.label, dpi=200)
-    picture = {"image_data": io.BytesIO(chart), "description": report.headline(), "y_offset": 5}
+    chart = io.BytesIO(page.chart(report, CHART_DPI))
+    picture = {"image_data": chart, "description": answer, "y_offset": 5, "object_position": 2}
     sheet.insert_image(row, 0, "chart.png", picture)
-    line([""], height=345)
+    for _ in range(2):  # a row is at most 409 points high
+        line([""], height=Image.open(chart).height * 72 / CHART_DPI / 2 + 5)
 
-    title, events = report.shown_events()
+    title, headings, events = page.event_lines(report)
     if events:
         line([title], 13, bold=True)
-        line(event_headings(), 10, bold=True, bg_color=HEADING["bg_color"])
+        line(["", *headings], 10, bold=True, bg_color=HEADING["bg_color"])
     for event in events:
         line(event, 10, bottom=1, bottom_color="#BBBBBB")
-    key = tr(
-        'D² says how far a row is from the normal rows. "Anomaly" is an alarm. "Changed" is not: '
-        "the machine is somewhere that the normal rows do not cover. A value in its usual range "
-        "can be the cause, if it does not fit the other sensors."
-    )
-    for note in ["", key, *report.notes]:
-        line([note], 10, font_color="#555555")
+    for note in ["", *page.small_print(report)]:
+        line([note], 9, font_color="#555555")
 
 
 def _write_table(
@@ -138,6 +134,13 @@ def _write_table(
     sheet, heading = book.add_worksheet(title), book.add_format(HEADING)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
+    sheet.set_paper(9)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 1)
+    if len(table) > PRINTED_ROWS:  # "print the entire workbook" must not empty the printer
+        sheet.print_area(0, 0, PRINTED_ROWS, table.shape[1] - 1)
+        footer = tr("The first {shown} of {all:,} rows", shown=PRINTED_ROWS, all=len(table))
+        sheet.set_footer(f"&C{footer}")
     looks = []
     for j, (name, cells) in enumerate(table.items()):
         look, width = None, 10
@@ -158,7 +161,7 @@ def _write_table(
 
 
 def _colour_verdicts(book: Any, sheet: Any, column: int, rows: int) -> None:
-    for verdict, colour in COLOURS.items():
+    for verdict, colour in page.COLOURS.items():
         rule = {"type": "cell", "criteria": "==", "value": f'"{verdict_names()[verdict]}"'}
         look = book.add_format({"bg_color": colour})
         sheet.conditional_format(1, column, max(rows, 1), column, rule | {"format": look})

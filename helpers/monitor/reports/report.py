@@ -1,33 +1,25 @@
 """The verdicts on new rows: a table to keep, and a summary to read."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.draw.markup import NO_MATHS, html_table
 from helpers.files.paths import as_path
-from helpers.monitor.frames import name_as_text, numbers_in, row_label, row_names
+from helpers.files.tables.folder import files_of
+from helpers.monitor.frames import row_names
 from helpers.monitor.model.judging import Findings, Reason, contributions
 from helpers.monitor.model.machine import Rows
 from helpers.monitor.model.spaces import gap_patterns
+from helpers.monitor.reports import page
 from helpers.monitor.reports.as_csv import save_csv
-from helpers.monitor.reports.events import (
-    VERDICTS,
-    event_headings,
-    find_events,
-    verdict_codes,
-    verdict_names,
-)
+from helpers.monitor.reports.events import VERDICTS, find_events, verdict_codes, verdict_names
+from helpers.monitor.reports.sources import files_used, labels_of, name_of
 from helpers.monitor.reports.wording import reasons, usual_range, value_as_text
 from helpers.text import first_few, quoted, refusal, tr
-
-SHOWN_EVENTS, SHOWN_COLUMNS = 10, 40
 
 
 def with_whole_numbers(table: pd.DataFrame) -> pd.DataFrame:
@@ -80,30 +72,74 @@ class Report:
         return quoted([self.baseline.causes[j].name for j in sensors])
 
     @cached_property
+    def whole(self) -> "Report":
+        """The history and the new rows as one log, since an event may have begun in the history."""
+        before = getattr(self.found, "before", None)
+        if before is None or len(before) == 0:
+            return self
+        return self.baseline.score(pd.concat([before, self.new]))
+
+    @cached_property
+    def files(self) -> np.ndarray:
+        """The file of each row of `whole`."""
+        parts = [self.new] if self.whole is self else [self.found.before, self.new]  # type: ignore[attr-defined]
+        return np.concatenate([files_of(part) for part in parts])
+
+    @cached_property
+    def spans(self) -> pd.DataFrame:
+        """The events that reach into the new rows, by their positions in `whole`."""
+        whole, rate = self.whole, self.baseline.false_alarm_rate
+        sensors = [j for j, role in enumerate(self.baseline.causes) if role.use == "sensor"]
+        spans = find_events(whole.found, whole.rows.values, sensors, rate)
+        return spans[spans["last"] >= len(whole.new) - len(self.new)].reset_index(drop=True)
+
+    @cached_property
     def events(self) -> pd.DataFrame:
-        """Each stretch of "anomaly" or "changed" rows, the worst first."""
-        events, names = find_events(self.found), row_names(self.new)
-        telling = events["telling"].to_numpy(int)
-        values, ranges = np.empty(len(events), object), np.empty(len(events), object)
-        kinds = pd.DataFrame({"cause": self.found.cause, "state": self.found.state}).iloc[telling]
-        for (cause, state), same in kinds.groupby(["cause", "state"]).indices.items():
-            role = self.baseline.causes[cause]
-            cells = self.new[role.name].iloc[telling[same]]
-            values[same] = numbers_in(cells) if role.use == "sensor" else cells
-            ranges[same] = self.usual_range(cause, state)
-        return pd.DataFrame(
-            {
-                "from": names.iloc[events["first"]].array,
-                "to": names.iloc[events["last"]].array,
-                "rows": events["rows"].to_numpy(),
-                "verdict": self.table["verdict"].array[telling],
-                "highest D²": events["highest"].to_numpy() * self.limit,
-                "cause": self.table["main_cause"].array[telling],
-                "value": values,
-                "usual range": ranges,
-                "reason": self.table["reason"].array[telling],
-            }
-        )
+        """Each fault, sensor without values, or change: the worst first, and stray alarms last."""
+        spans, names = self.spans, row_names(self.whole.new)
+        details = [self._details(span) for span in spans.itertuples()]
+        events = {
+            "from": names.iloc[spans["first"]].array,
+            "to": names.iloc[spans["last"]].array,
+            "rows": spans["rows"],
+            "verdict": spans["kind"],
+            "highest D²": spans["highest"] * self.limit,
+        }
+        for j, name in enumerate(["cause", "value", "usual range", "reason", "other causes"]):
+            events[name] = pd.Series([line[j] for line in details], dtype=object)
+        events["file"] = [Path(file).name for file in self.files[spans["first"]]]
+        return pd.DataFrame(events).join(spans[["alarms", "stray"]])
+
+    def _details(self, span: Any) -> list[Any]:
+        """An event's cause, with its value and usual range, the reason, and any other causes."""
+        whole, j, row = self.whole, span.causes[0], span.telling
+        name, *others = (self.baseline.causes[cause].name for cause in span.causes)
+        usual = self.usual_range(j, whole.found.state[row])
+        if span.kind == "no values":
+            return [name, np.nan, usual, tr("The sensor gives no values."), first_few(others, 4)]
+        reason = whole.table["reason"].iloc[row]
+        if self.baseline.causes[j].use != "sensor":
+            return [name, whole.new[name].iloc[row], usual, reason, first_few(others, 3)]
+        values = whole.rows.values[:, j]
+        if whole.found.reason[row] == Reason.JUMP and span.first > 0:
+            earlier = value_as_text(values[span.first - 1])
+            reason = tr("{reason} Before the event it read {value}.", reason=reason, value=earlier)
+        return [name, values[row], usual, reason, first_few(others, 3)]
+
+    def readable(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Rows of `table` or `events`, with headings and verdicts in the reader's language."""
+        if "verdict" in rows:
+            rows = rows.assign(verdict=rows["verdict"].astype(object).map(verdict_names()))
+        words = page.headings()
+        taken = {
+            word: tr("{name} (input)", name=word) for key, word in words.items() if key in rows
+        }
+        return rows.rename(columns=taken | words)
+
+    def usual_band(self, column: int, state: int) -> tuple[float, float] | None:
+        states = self.baseline.machine.states
+        states = [states[state]] if state >= 0 else states
+        return min(s.low[column] for s in states), max(s.high[column] for s in states)
 
     def usual_range(self, column: int, state: int) -> str:
         """A column's range in one state, or in all of them for a row that is in none."""
@@ -114,7 +150,7 @@ class Report:
 
     def label(self, position: int) -> str:
         """What to call a row: its time if it has one, and else its number in the table."""
-        return row_label(self.new, position)
+        return labels_of(self.new, [position])[0]
 
     def row_headline(self, position: int) -> str:
         result = self.table.iloc[position]
@@ -156,70 +192,12 @@ class Report:
     @property
     def sources(self) -> list[str]:
         """The files that the new rows were read from, if `read_table` read them."""
-        return list(self.new.attrs.get("sources", []))
+        return files_used(self.new)
 
     @property
     def name(self) -> str:
         """What to call the report: after its file and sheet, or after its folder of files."""
-        if not self.sources:
-            return "table"
-        first = Path(self.sources[0]).absolute()
-        name = first.stem if len(self.sources) == 1 else first.parent.name
-        if sheet := self.new.attrs.get("sheet"):
-            name = f"{name}_{sheet}"
-        return re.sub(r'[<>:"|?*]', "_", name)  # Windows refuses these in a file's name
-
-    def origins(self) -> list[str]:
-        """Which rows were judged and which were normal, and the files that held them."""
-        normal, last = self.baseline.origin, len(self.new) - 1
-        return [
-            tr(
-                "Judged: {files}, from {start} to {end}.",
-                files=_file_names(self.sources),
-                start=self.label(0),
-                end=self.label(last),
-            ),
-            tr(
-                "Normal rows: {files}, from {start} to {end}.",
-                files=_file_names(normal["sources"]),
-                start=normal["from"],
-                end=normal["to"],
-            ),
-        ]
-
-    def conclusions(self) -> list[str]:
-        """The verdict on all the rows, for someone who reads nothing else."""
-        counts = self.table["verdict"].value_counts()
-        rows = len(self.table) - counts["not scored"]
-        if rows == 0:
-            return [tr("No row could be scored, so nothing is known about this period.")]
-        worst = {
-            verdict: events.iloc[0]
-            for verdict, events in self.events.groupby("verdict", observed=True)
-        }
-        lines = [tr("No alarm in {rows:,} scored rows.", rows=rows)]
-        if "anomaly" in worst:
-            lines[0] = tr(
-                "Alarms in {alarms:,} of {rows:,} scored rows. Chance alone explains up to about "
-                "{expected:,.0f}. The worst event begins at {start} (rows: {length:,}), and its "
-                "main cause is {cause}.",
-                alarms=counts["anomaly"],
-                rows=rows,
-                expected=rows * self.baseline.false_alarm_rate,
-                start=name_as_text(worst["anomaly"]["from"]),
-                length=worst["anomaly"]["rows"],
-                cause=worst["anomaly"]["cause"],
-            )
-        if "changed" in worst:
-            lines.append(
-                tr(
-                    "Rows in which the machine has changed: {rows:,}; the longest change is in "
-                    "{cause}.",
-                    rows=counts["changed"],
-                    cause=worst["changed"]["cause"],
-                )
-            )
-        return lines
+        return name_of(self.new)
 
     def headline(self) -> str:
         counts = self.table["verdict"].value_counts()
@@ -235,55 +213,21 @@ class Report:
         )
 
     def __repr__(self) -> str:
-        origins = self.origins() if self.sources else []
-        return "\n- ".join([self.headline(), *origins, *self.notes])
+        details = [self.headline(), *page.origins(self), *self.notes]
+        return "\n- ".join([" ".join(page.conclusions(self)), *details])
 
     def _repr_html_(self) -> str:
-        notes = "".join(f"<li>{escape(note)}</li>" for note in self.notes)
-        origins = "".join(f"<br>{escape(line)}" for line in self.origins() if self.sources)
-        return (
-            f'<p class="{NO_MATHS}"><b>{escape(self.headline())}</b>{origins}</p>'
-            f'{self._events_html()}{self._columns_html()}<ul class="{NO_MATHS}">{notes}</ul>'
-        )
-
-    def shown_events(self) -> tuple[str, list[list[Any]]]:
-        """A title, and the lines of the worst events. Stray alarms never crowd out a change."""
-        changes = self.events[self.events["verdict"] == "changed"].head(3)
-        alarms = self.events[self.events["verdict"] == "anomaly"].head(SHOWN_EVENTS - len(changes))
-        lines = []
-        for event in pd.concat([alarms, changes]).itertuples(index=False):
-            start, end, rows, verdict, highest, cause, value, usual, reason = event
-            d2 = "" if np.isnan(highest) else value_as_text(round(highest, 1))
-            times = [name_as_text(start), name_as_text(end)]
-            verdict, value = verdict_names()[verdict], value_as_text(value)
-            lines.append([*times, rows, verdict, d2, cause, value, usual, reason])
-        title = tr(
-            "Events, the worst first ({shown} of {all:,})", shown=len(lines), all=len(self.events)
-        )
-        return title, lines
-
-    def _events_html(self) -> str:
-        title, lines = self.shown_events()
-        return html_table(title, event_headings(), [["", *line] for line in lines]) if lines else ""
-
-    def _columns_html(self) -> str:
-        columns = self.baseline.columns
-        title = tr("How each column is used")
-        if len(columns) > SHOWN_COLUMNS:
-            title = tr("How the first columns are used. report.baseline.columns lists them all.")
-        lines = columns.head(SHOWN_COLUMNS).to_numpy().tolist()
-        return html_table(title, [tr("use"), tr("why"), tr("usual range")], lines)
+        return page.top_html(self) + page.details_html(self)
 
     def _repr_png_(self) -> bytes:
-        from helpers.draw.report_chart import report_chart  # matplotlib is slow to import
-
-        return report_chart(self.table, self.limit, self.label)
+        return page.chart(self)
 
     def _ipython_display_(self) -> None:
         from IPython.display import Image, display
 
+        display({"text/html": page.top_html(self), "text/plain": repr(self)}, raw=True)
         display(Image(self._repr_png_()))
-        display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
+        display({"text/html": page.details_html(self)}, raw=True)
 
     def save(self, path: str | Path) -> Path:
         """Write a .xlsx or .csv file, and return where it went. No file is ever replaced."""
@@ -295,11 +239,3 @@ class Report:
         from helpers.monitor.reports.as_excel import save_excel  # it imports matplotlib
 
         return save_excel(self, path)
-
-
-def _file_names(sources: list[str]) -> str:
-    # A baseline may come from another computer, with the other kind of slash.
-    paths = [PureWindowsPath(source) for source in sources]
-    if len(paths) > 1 and len({path.parent for path in paths}) == 1 and paths[0].parent.name:
-        return tr("files in the folder {name}", name=paths[0].parent.name)  # perhaps not all
-    return first_few([path.name for path in paths], 4) or tr("a table")

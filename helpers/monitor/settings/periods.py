@@ -19,6 +19,8 @@ def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
     chosen = np.full(len(table), False)
     for period in _as_pairs(periods):
         start, end = period
+        if _are_sums(period, table):
+            raise refusal("Dates need quotes. Without them, Python takes 2026-3-2 for a sum.")
         rows = _between(start, end, table)
         if not rows.any() and _between(end, start, table).any():
             raise refusal("{period} ends before it starts. Swap the two.", period=period)
@@ -32,6 +34,14 @@ def rows_in(periods: Any, table: pd.DataFrame) -> np.ndarray:
             )
         chosen |= rows
     return chosen
+
+
+def _are_sums(period: Any, table: pd.DataFrame) -> bool:
+    """A year, less a month and a day, is at most 43 below that year."""
+    times = times_in(table)
+    if times is None or not all(isinstance(edge, int) for edge in period):
+        return False
+    return abs(period[1] - period[0]) <= 43 and 0 < times.max().year - period[1] <= 43
 
 
 def _as_pairs(periods: Any) -> list[Any]:

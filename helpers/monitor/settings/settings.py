@@ -1,6 +1,5 @@
 """Lesson 07's settings: from what the learner wrote to the normal rows and the new rows."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.files.paths import as_path
+from helpers.files.paths import existing
 from helpers.files.tables import read_table
-from helpers.monitor.baseline import Baseline, require_enough_rows
+from helpers.files.tables.reading import codes_in
+from helpers.monitor.baseline import require_enough_rows
 from helpers.monitor.frames import find_columns, row_label, spelling, times_in, words_in
 from helpers.monitor.reports.report import with_whole_numbers
-from helpers.monitor.settings.cell import EXAMPLES, Slip, Watcher, slip_in
+from helpers.monitor.reports.sources import files_used, labels_of, name_of
+from helpers.monitor.settings.cell import EXAMPLES, Slip, require_cell_ran, slip_in
 from helpers.monitor.settings.periods import as_written, rows_in
 from helpers.text import quoted, refusal, tell, tr
 
@@ -23,16 +24,14 @@ READ_OPTIONS = list(read_table.__kwdefaults__ or {})
 
 
 class Settings:
-    """`Settings(globals())` reads FILE, NORMAL_ROWS and the others each time their cell runs."""
+    """`Settings(globals())` reads FILE, NORMAL_ROWS and the others, and checks them."""
 
     def __init__(self, names: dict[str, Any]) -> None:
         self._names, self._checked = names, ""
-        self._watcher = Watcher(names, self._read)
 
     def read(self) -> pd.DataFrame:
         """The table in FILE. Afterwards `is_normal`, `normal`, `new` and the others are ready."""
-        if self._watcher.has_slip:
-            raise Slip(tr("Correct the settings cell in section 1 first, and run it again."))
+        require_cell_ran(self._names)
         if self._checked != self._as_text():
             self._read()
         return self._table
@@ -42,12 +41,18 @@ class Settings:
         self.read()
         return self._normal, self._new
 
+    def check(self, report: Any) -> None:
+        """Refuse a report that was made before the settings changed."""
+        self.read()
+        if report.new.attrs.get("settings", self._checked) != self._checked:
+            raise refusal("This report is of your earlier settings. Choose Run → Run All Cells.")
+
     def line_for(self, start: int, end: int) -> str:
         """The line of the settings cell that calls these rows normal."""
         return f"NORMAL_ROWS = {as_written(start, end, self._table)}"
 
     def label(self, position: int) -> str:
-        return row_label(self._table, position)
+        return labels_of(self._table, [position])[0]
 
     def _as_text(self) -> str:
         return repr([self._names.get(name) for name in EXAMPLES])
@@ -82,17 +87,14 @@ class Settings:
         self._choose_columns(table)
         self._choose_rows()
         self._set_answers_aside()
-        baseline = Baseline.fit(
-            self._normal, self.false_alarm_rate, self.product, self.sensors, self.ignore
-        )
-        with self._setting("NEW_FILE"):
-            baseline.score(self._new[:1])  # does it have the columns?
-        self._checked = self._as_text()
+        self.name = name_of(self._table)
+        self._normal.attrs["sources"] = files_used(self._normal)
+        self._checked = self._new.attrs["settings"] = self._as_text()
         tell(
             "✓ {normal:,} normal rows, from {start} to {end}, and {new:,} new rows.",
             normal=len(self._normal),
-            start=baseline.origin["from"],
-            end=baseline.origin["to"],
+            start=row_label(self._normal, 0),
+            end=row_label(self._normal, -1),
             new=len(self._new),
         )
 
@@ -131,9 +133,9 @@ class Settings:
         return bool(new_times.isin(normal_times).all())
 
     def _read_file(self, file: Any) -> pd.DataFrame:
-        path = as_path(file)
+        path = existing(file)
         with self._setting("MISSING") as missing:
-            codes = _as_list(missing)
+            codes = codes_in(missing)
         with self._setting("SHEET") as sheet:
             sheet = None if sheet is None else str(sheet)
         options: Any
@@ -144,7 +146,14 @@ class Settings:
         try:
             table = read_table(path, **options)
         except ValueError as error:
-            raise _reading_slip(str(error), sheet is not None and path.exists()) from None
+            raise Slip(
+                tr(
+                    "{name}: {problem}\n  A sheet's name goes in SHEET, and any other option in "
+                    "READ_OPTIONS, as in READ_OPTIONS = dict(header_line=3).",
+                    name=path.name,
+                    problem=error,
+                )
+            ) from None
         table.attrs["sheet"] = options["sheet"] if path.suffix.lower().startswith(".xls") else None
         numbers = table.select_dtypes(float)
         counters = [name for name, cells in numbers.items() if (cells.diff()[1:] > 0).all()]
@@ -153,9 +162,14 @@ class Settings:
 
     def _choose_columns(self, table: pd.DataFrame) -> None:
         found = {}
-        for name in ("COLUMNS", "PRODUCT", "SENSORS", "IGNORE"):
+        for name in ("COLUMNS", "PRODUCT", "SENSORS", "IGNORE", "CONDITIONS"):
             with self._setting(name) as wanted:
                 found[name] = find_columns(_as_list(wanted), table)
+        with self._setting("LIMITS") as limits:
+            if not isinstance(limits, dict | None):
+                raise refusal("Give each column's lowest and highest value, in curly brackets.")
+            found["LIMITS"] = find_columns(limits, table)
+        self.limits, self.conditions = limits, found["CONDITIONS"] or None
         if len(found["PRODUCT"]) > 1:
             raise slip_in("PRODUCT", tr("Give one column."))
         self.product = found["PRODUCT"][0] if found["PRODUCT"] else None
@@ -208,13 +222,3 @@ def _as_list(value: Any) -> list[Any]:
     if value is None:
         return []
     return [value] if np.isscalar(value) else list(value)
-
-
-def _reading_slip(message: str, is_about_sheet: bool) -> Exception:
-    """The reader asks for options as `read_table` takes them. Say where they go here."""
-    asked = re.search(rf"({'|'.join(READ_OPTIONS)})=(\"[^\"]*\"|\w+)", message)
-    if asked and asked[1] != "sheet":
-        return slip_in("READ_OPTIONS", message, f"dict({asked[0]})")
-    if asked or is_about_sheet:
-        return slip_in("SHEET", message)
-    return ValueError(message)
