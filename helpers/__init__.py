@@ -1,5 +1,6 @@
 """What the notebooks import. Each name is loaded when first used, so a lesson starts quickly."""
 
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -59,3 +60,7 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> "list[str]":  # start.py imports this file, even on a Python that is too old
     return sorted({*globals(), *__all__})
+
+
+if "IPython" in sys.modules:  # in a notebook, explain errors that come from Japanese input
+    import_module("helpers.keyboard").watch_cells()

@@ -4,19 +4,22 @@ import contextlib
 import copy
 import inspect
 import io
+import math
 import tempfile
 import traceback
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import CodeType, FrameType
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from helpers.tutor.exercise import Case, CsvFile, Function
 from helpers.tutor.guard import Guard, Stopped
-from helpers.tutor.results import agree
+from helpers.tutor.results import ROUNDING, agree
+
+DATA = np.ndarray | np.generic | int | float | str | list | tuple | dict | None
 
 
 @dataclass
@@ -26,19 +29,13 @@ class Attempt:
     error: BaseException | None = None
     changed_input: int | None = None  # the position of an input that the function changed
     printed: str = ""
+    steps: int = 0  # the lines and calls that it took
     code: CodeType | None = None  # the learner's function in which it ended
     line: int = 0  # where it returned, raised an error or was stopped
     variables: dict[str, Any] = field(default_factory=dict)
 
-    def gives(self, expected: Any) -> bool:
-        return not self.error and self.changed_input is None and agree(self.value, expected)
-
-
-class Interrupted(KeyboardInterrupt):
-    """The learner pressed the stop button during this attempt."""
-
-    def __init__(self, function: Function, during: Attempt) -> None:
-        self.function, self.during = function, during
+    def gives(self, expected: Any, within: float = ROUNDING) -> bool:
+        return not self.error and self.changed_input is None and agree(self.value, expected, within)
 
 
 class _Screen(io.StringIO):
@@ -49,32 +46,30 @@ class _Screen(io.StringIO):
         return len(text)
 
 
-def attempt(function: Function, case: Case, seconds: float | None = None) -> Attempt:
+def attempt(
+    function: Function, case: Case, seconds: float = 60, steps: float = math.inf
+) -> Attempt:
     result, screen = Attempt(case), _Screen()
-    guard = Guard(getattr(inspect.unwrap(function), "__globals__", {}), seconds)
+    guard = Guard(getattr(inspect.unwrap(function), "__globals__", {}), seconds, steps)
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.redirect_stdout(screen))
         stack.enter_context(contextlib.redirect_stderr(screen))
+        stack.enter_context(np.errstate(all="ignore"))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         # Newer NumPy refuses this, and an answer must get the same verdict with every version.
         warnings.filterwarnings("error", "Conversion of an array with ndim > 0")
         inputs = [_prepare(item, stack) for item in case]
         try:
             result.value = guard.run(function, inputs)
-            for item, path in zip(case, inputs, strict=True):
-                if isinstance(item, CsvFile) and item.text is None:
-                    result.value = _file_content(path)
-        except BaseException as error:
+        except (Exception, SystemExit, Stopped) as error:
             result.error = error
-    result.printed = screen.getvalue()
-    frame, result.line = _where_it_ended(guard, result.error)
-    if frame:
-        result.code, result.variables = frame.f_code, dict(frame.f_locals)
-    if isinstance(result.error, KeyboardInterrupt):
-        raise Interrupted(function, result)
-    for position, (before, after) in enumerate(zip(case, inputs, strict=True)):
-        if isinstance(before, np.ndarray) and not _same(before, after):
-            result.changed_input = position
+        _note_where_it_ended(result, guard)
+        for position, (before, after) in enumerate(zip(case, inputs, strict=True)):
+            if isinstance(before, np.ndarray) and not _same(before, after):
+                result.changed_input = position
+            if isinstance(before, CsvFile) and before.text is None and not result.error:
+                result.value = _file_content(after)
+    result.printed, result.steps = screen.getvalue(), guard.steps
     return result
 
 
@@ -89,12 +84,17 @@ def _prepare(item: Any, stack: contextlib.ExitStack) -> Any:
     return path
 
 
-def _where_it_ended(guard: Guard, error: BaseException | None) -> tuple[FrameType | None, int]:
-    if isinstance(error, Stopped) and (loop := guard.loop()):
-        return loop
-    calls = traceback.walk_tb(error.__traceback__ if error else None)
-    own = [(frame, line) for frame, line in calls if frame.f_globals is guard.home]
-    return own[-1] if own else (guard.frame, guard.frame.f_lineno if guard.frame else 0)
+def _note_where_it_ended(result: Attempt, guard: Guard) -> None:
+    """Keep only data, and let go of the rest: then Python closes a file that was left open."""
+    calls = traceback.walk_tb(result.error.__traceback__ if result.error else None)
+    places = [(guard.frame, guard.frame.f_lineno)] if guard.frame else []
+    places += [(frame, line) for frame, line in calls if frame.f_globals is guard.home]
+    guard.frame = None
+    if places:
+        frame, result.line = guard.loop() or places[-1]
+        result.code = frame.f_code
+        result.variables = {n: v for n, v in frame.f_locals.items() if isinstance(v, DATA)}
+    guard.last_lines.clear()
 
 
 def _same(before: np.ndarray, after: np.ndarray) -> bool:

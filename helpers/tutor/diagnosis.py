@@ -1,106 +1,85 @@
 """Why an answer failed, and what to do next. Evidence in the code comes before any guess."""
 
-import inspect
 import linecache
-import time
-from functools import partial
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from helpers.text import tr, translated
-from helpers.tutor import guard, learner_code, steps
-from helpers.tutor.attempts import Attempt, attempt
+from helpers.keyboard import slip_in_lines
+from helpers.text import tr
+from helpers.tutor import guard, learner_code
+from helpers.tutor.attempts import Attempt
 from helpers.tutor.errors import advise
-from helpers.tutor.exercise import Function, Messages, answers_before, by_name
+from helpers.tutor.exercise import Function, answers_before
 from helpers.tutor.guard import Stopped
-from helpers.tutor.repairs import find_repair
-from helpers.tutor.results import agree, difference, first_difference, is_data, is_huge, show
+from helpers.tutor.repairs import Repair, Search
+from helpers.tutor.results import agree, difference, first_difference, is_huge, show
+from helpers.tutor.trial import Trial
 
 
-class Trial:
-    """An exercise's inputs, and the right result for each."""
-
-    def __init__(self, name: str) -> None:
-        self.name, self.exercise = name, by_name()[name]
-        self.parameters = list(inspect.signature(self.exercise.answer).parameters)
-        self.cases = self.exercise.cases(np.random.default_rng(0))
-        self.expected = [attempt(self.exercise.answer, case, 60).value for case in self.cases]
-
-    def run(self, function: Function) -> list[Attempt]:
-        """Try each input. But once the function has failed, do not wait for a slow one."""
-        seconds = guard.SECONDS * (3 if learner_code.only_counts(function) else 1)
-        attempts, start, failed = [], time.process_time(), False
-        for case, right in zip(self.cases, self.expected, strict=True):
-            attempts.append(attempt(function, case, seconds))
-            failed = failed or not attempts[-1].gives(right)
-            stopped = isinstance(attempts[-1].error, Stopped)
-            if stopped or (failed and time.process_time() - start > 0.2):
-                break
-        return attempts
-
-    def failures(self, attempts: list[Attempt]) -> list[int]:
-        return [i for i, yours in enumerate(attempts) if not yours.gives(self.expected[i])]
-
-    def passes(self, function: Function, first: int = 0, seconds: float = guard.SECONDS) -> bool:
-        """Input number `first` is tried before the others, and within `seconds`."""
-        if not attempt(function, self.cases[first], seconds).gives(self.expected[first]):
-            return False
-        pairs = zip(self.cases, self.expected, strict=True)
-        return all(attempt(function, case, seconds + 0.5).gives(right) for case, right in pairs)
-
-
-def explain(function: Function, trial: Trial, attempts: list[Attempt]) -> list[str]:
-    """A headline, then the details."""
-    failures = trial.failures(attempts)
-    number = failures[-1] if isinstance(attempts[-1].error, Stopped) else failures[0]
+def explain(
+    function: Function, trial: Trial, attempts: list[Attempt]
+) -> tuple[list[str], Repair | None]:
+    """A headline and the details. Also the repair, of which they tell only the line and kind."""
+    number = _most_telling(trial, attempts)
     yours, expected = attempts[number], trial.expected[number]
     if blame := _earlier_answer(function, trial, yours):
-        return blame
+        return blame, None
+    lines = [_headline(yours, expected, trial.parameters)]
+    if typing_slip := _typing_slip(function, yours):
+        return [*lines, typing_slip, *_example(yours, expected, trial.parameters)], None
 
-    known, guesses = _known_results(trial, attempts)
-    repair, facts = "", []
+    known, guesses = trial.known_results(attempts)
+    repair, facts = None, []
     if isinstance(function, FunctionType) and not is_huge(yours.value):
         facts = _facts_about_the_code(function, yours)
-        passes = partial(trial.passes, first=number, seconds=0.015)
         # An added step can hide a slip elsewhere, so the exercise's own words come first.
-        repair = find_repair(function, passes, answers_before(trial.name), may_add=not known)
-    lines = [_headline(yours, expected, trial.parameters)]
-    if isinstance(yours.error, Stopped) or (yours.error and not repair):
-        lines.append(place(yours))
+        repair = Search(function, trial, number).find(may_add=not known)
+    if yours.error and (not repair or repair.line != yours.line):
+        lines.append(_place(yours))
     if yours.error and yours.code and yours.code.co_name in answers_before(trial.name):
-        lines += [tr("That earlier answer passes its own check, but gets another input here.")]
-    lines += [*facts, _advice(yours, trial.parameters), *known, repair]
-    if guesses and not repair and not facts:
+        lines.append(tr("That earlier answer passes its own check, but gets another input here."))
+    lines += [*facts, _advice(yours, trial.parameters), *known]
+    if repair:
+        lines += [tr("Look at line {line}, in {name}:", line=repair.line, name=repair.name)]
+        lines += [repair.old, repair.kind]
+    elif guesses and not facts:
         lines += [tr("Slips that give exactly this (yours may be another):")]
         lines += [f"- {guess}" for guess in guesses]
-
-    for name, value in zip(trial.parameters, yours.case, strict=True):
-        text = f"np.array({show(value)})" if isinstance(value, np.ndarray) else show(value)
-        lines.append(tr("Input {name} = {value}", name=name, value=text))
-    if not yours.error and yours.changed_input is None:
-        lines.append(tr("You gave: {value}", value=show(yours.value)))
-    lines.append(tr("Expected: {value}", value=show(expected)))
-    lines.append(first_difference(yours.value, expected))
+    lines += _example(yours, expected, trial.parameters)
     if not repair:
-        explained = known or facts or isinstance(yours.error, Stopped | NameError | AttributeError)
-        lines += _steps(trial, yours, attempts[-1], point=not explained)
-    more = "" if repair else tr('For more help, try hint("{name}").', name=trial.name)
-    return [*lines, printed(yours), more]
+        lines += _variables(yours, trial.parameters)
+    return [*lines, _printed(yours)], repair
 
 
-def place(yours: Attempt, line: int = 0) -> str:
-    code, line = yours.code, line or yours.line
-    if code is None or not line:
+def explain_error(yours: Attempt, function: Function) -> list[str]:
+    """For an exercise that has no single right result to show."""
+    advice = _typing_slip(function, yours) or _advice(yours, [])
+    return [_headline(yours, None, []), _place(yours), advice]
+
+
+def _most_telling(trial: Trial, attempts: list[Attempt]) -> int:
+    """The input to show: one that never ended, or the first whose result is not even close."""
+    failures = trial.failures(attempts)
+    if isinstance(attempts[-1].error, Stopped):
+        return failures[-1]
+    far_off = [i for i in failures if not attempts[i].gives(trial.expected[i], within=0.005)]
+    return (far_off or failures)[0]
+
+
+def _line(yours: Attempt) -> str:
+    return linecache.getline(yours.code.co_filename, yours.line).strip() if yours.code else ""
+
+
+def _place(yours: Attempt) -> str:
+    if yours.code is None:
         return ""
-    text = linecache.getline(code.co_filename, line).strip()
-    if not text:
-        return tr("Your line {line}, in {name}.", line=line, name=code.co_name)
-    return tr("Your line {line}, in {name}: {text}", line=line, name=code.co_name, text=text)
+    name, text = yours.code.co_name, _line(yours)
+    return tr("Your line {line}, in {name}: {text}", line=yours.line, name=name, text=text)
 
 
-def printed(yours: Attempt) -> str:
+def _printed(yours: Attempt) -> str:
     start = "\n".join(yours.printed.splitlines()[:12])
     return tr("Your code printed, at the start:\n{text}", text=start) if start else ""
 
@@ -120,11 +99,21 @@ def _headline(yours: Attempt, expected: Any, parameters: list[str]) -> str:
     return difference(yours.value, expected)
 
 
+def _typing_slip(function: Function, yours: Attempt) -> str:
+    lines: list[tuple[int, str]] = []
+    for own in learner_code.own_functions(function).values():
+        code = learner_code.source(own)
+        for line in (own.__doc__ or "").splitlines():  # a docstring may hold any character
+            code = code.replace(line.strip(), "", 1)
+        lines += enumerate(code.splitlines(), own.__code__.co_firstlineno)
+    return slip_in_lines(lines, yours.error)
+
+
 def _advice(yours: Attempt, parameters: list[str]) -> str:
     if isinstance(yours.error, Stopped):
         return tr("A loop ends only if each round brings it nearer to its end. Does yours?")
     if yours.error:
-        return advise(yours.error, yours.code, yours.line, list(yours.variables))
+        return advise(yours.error, _line(yours), list(yours.code.co_varnames)) if yours.code else ""
     if yours.changed_input is not None:
         name = parameters[yours.changed_input]
         return tr("Work on a copy: {name}.copy(), or {name}.astype(float).", name=name)
@@ -153,86 +142,45 @@ def _facts_about_the_code(function: FunctionType, yours: Attempt) -> list[str]:
 
 def _earlier_answer(function: Function, trial: Trial, yours: Attempt) -> list[str]:
     """The words for an earlier answer that this one calls, if it is missing or wrong."""
-    earlier = answers_before(trial.name)
+    earlier, own = answers_before(trial.name), learner_code.own_functions(function)
     if type(yours.error) is NameError and yours.error.name in earlier:
         return [
             tr("it uses `{name}`, which does not exist yet.", name=yours.error.name),
             tr("Write that earlier answer and run its cell. Then run this cell again."),
         ]
-    if not isinstance(function, FunctionType):
-        return []
-    own = learner_code.own_functions(function)
-    used = [name for name in earlier if name in own]
-    for name in used:
+    for name in filter(own.get, earlier):
+        its_trial = Trial(name)
         if learner_code.is_untouched(own[name]):
             headline = tr("it uses `{name}`, which you have not written yet.", name=name)
-        elif not Trial(name).passes(own[name], seconds=2):
+        elif its_trial.failures(its_trial.run(own[name])):
             headline = tr("it uses your `{name}`, which does not pass its own check.", name=name)
         else:
             continue
-        right = {name: by_name()[name].answer for name in used}
-        if trial.passes(learner_code.with_changes(function, right, own), seconds=2):
-            verdict = tr("With right earlier answers, this one passes.")
-        else:
-            verdict = tr("This one may need a change too.")
-        return [headline, tr("Get check({name}) to pass first.", name=name), verdict]
+        return [headline, tr("Get check({name}) to pass first.", name=name)]
     return []
 
 
-def _known_results(trial: Trial, attempts: list[Attempt]) -> tuple[list[str], list[str]]:
-    """What the exercise says about code that behaves like the learner's: facts, and guesses."""
-    if isinstance(attempts[-1].error, Stopped) or all(map(_is_blank, attempts)):
-        return [], []
-    facts = _matching(trial.exercise.mistakes, attempts)
-    guesses = _matching(trial.exercise.suspects, attempts)
-    saw_enough = len(attempts) == len(trial.cases) and not all(yours.error for yours in attempts)
-    if saw_enough and len(facts) == 1:
-        return facts, guesses
-    return [], facts + guesses
+def _example(yours: Attempt, expected: Any, parameters: list[str]) -> list[str]:
+    lines = []
+    for name, value in zip(parameters, yours.case, strict=True):
+        text = f"np.array({show(value)})" if isinstance(value, np.ndarray) else show(value)
+        lines.append(tr("Input {name} = {value}", name=name, value=text))
+    if not yours.error and yours.changed_input is None:
+        lines.append(tr("You gave: {value}", value=show(yours.value)))
+    lines.append(tr("Expected: {value}", value=show(expected)))
+    return [*lines, first_difference(yours.value, expected)]
 
 
-def _is_blank(yours: Attempt) -> bool:
-    """None and nan say nothing about how they came about."""
-    value = yours.value
-    all_nan = is_data(value) and np.size(value) > 0 and bool(np.all(value != value))
-    return not yours.error and (value is None or all_nan)
-
-
-def _matching(messages: Messages, attempts: list[Attempt]) -> list[str]:
-    return [
-        translated(words)
-        for words, codes in messages.items()
-        if any(_alike(code, attempts) for code in (codes if isinstance(codes, tuple) else [codes]))
-    ]
-
-
-def _alike(code: Function, attempts: list[Attempt]) -> bool:
-    for yours in attempts:
-        other = attempt(code, yours.case)
-        if repr(yours.error) != repr(other.error) or not agree(yours.value, other.value):
-            return False
-    return True
-
-
-def _steps(trial: Trial, yours: Attempt, last: Attempt, point: bool) -> list[str]:
-    """The learner's variables and, if `point`, the lines where they leave the worked solution."""
-    variables, shared = steps.own_variables(yours, trial.parameters), set()
-    lines = [tr("Your variables at the end:")] if variables else []
-    if point and variables:
-        # A small number can agree by luck, so the last input has a say too.
-        both = last is not yours and (not last.error or last.line == yours.line)
-        shared = steps.shared_with_solution(trial.name, [yours, last] if both else [yours])
-        lines = [tr("Your variables (✓ if the worked solution has that value too):")]
-    elif point and not yours.error:
-        lines = [tr("Give each step a variable of its own, and the check will show their values.")]
-    for name, value in variables.items():
-        shape = getattr(value, "shape", ())
-        title = tr("{name}, shape {shape}", name=name, shape=shape) if shape else name
-        text = show(value).replace("\n", "\n    ")
-        lines.append(f"{'✓' if name in shared else '·'} {title}: {text}")
-    if point and yours.code:
-        doubts = learner_code.lines_to_go_through(yours.code, variables.keys() - shared, yours.line)
-        if doubts := [line for line in doubts if not yours.error or line < yours.line]:
-            lines.append(tr("Another route can be right too, but work through these by hand:"))
-            lines += [place(yours, line) for line in doubts[:5]]
-    return lines
+def _variables(yours: Attempt, parameters: list[str]) -> list[str]:
+    """The values that the function made. Unchanged inputs are left out."""
+    inputs, lines = dict(zip(parameters, yours.case, strict=True)), []
+    for name, value in yours.variables.items():
+        if name.isidentifier() and not (name in inputs and agree(value, inputs[name])):
+            shape = getattr(value, "shape", ())
+            title = tr("{name}, shape {shape}", name=name, shape=shape) if shape else name
+            lines.append(f"· {title}: " + show(value).replace("\n", "\n    "))
+    if lines:
+        return [tr("Your variables at the end:"), *lines]
+    if yours.error:
+        return []
+    return [tr("Give each step a variable of its own, and the check will show their values.")]

@@ -11,7 +11,7 @@ OPERATORS = ("< <= > >=", "== !=", "+ - * /", "* @", "/ // %", "& |", "and or", 
 TOOLS = (
     "mean sum median", "std var", "max min argmax argmin", "max maximum minimum", "any all",
     "log log10 exp", "sin cos", "sort argsort", "cov corrcoef", "zeros ones", "floor ceil round",
-    "column_stack vstack hstack array",
+    "column_stack vstack hstack array", "percentile quantile", "len np.sum",
 )  # fmt: skip
 TAKE_AN_AXIS = "sum mean median std var max min argmax argmin any all ptp norm diff cumsum delete"
 ADDITIONS = (
@@ -30,8 +30,8 @@ HABITS = (
     (r"(\w[\w.()]*)\.sort\(\)", r"np.sort(\1)"),
     (r"""["'](\w+)["']""", r"\1"),
     (r"(?m)^( +)if ", r"\1elif "),
-    (r"(?m)^( {4}\w[^*\n]*)\*([^*\n]*)$", r"\1**\2"),  # only one: 24**60**60 would never end
-    (r"percentile", "quantile"),
+    (r"\^", "**"),
+    (r"len\((np\.where\(.*\))\)", r"len(\1[0])"),
 )
 
 
@@ -52,7 +52,7 @@ class Text:
         self.inputs = [argument.arg for argument in function.args.args]
         self.nodes: list[Any] = [n for part in function.body for n in ast.walk(part)]
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
-        stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and not _is_read(n)]
+        stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and not is_read(n)]
         lists = re.findall(r"(\w+)(?:\.append| *\+= *\[)", source)  # one could end up in itself
         self.variables = [name for name in dict.fromkeys(self.inputs + stored) if name not in lists]
 
@@ -79,7 +79,7 @@ class Text:
         return source
 
 
-def _is_read(node: Any) -> bool:
+def is_read(node: Any) -> bool:
     return isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store)
 
 
@@ -121,6 +121,10 @@ def habits(text: Text) -> Iterator[Edit]:
     for pattern, meant in HABITS:
         for found in re.compile(pattern).finditer(text.source, len(text.lines[0])):
             yield Edit(found.start(), found.end(), found.expand(meant))
+    for node in text.nodes:
+        if isinstance(node, ast.BoolOp):
+            sign = " & " if isinstance(node.op, ast.And) else " | "
+            yield text.replace(node, sign.join(_operand(text, value) for value in node.values))
 
 
 def axes(text: Text) -> Iterator[Edit]:
@@ -132,6 +136,8 @@ def axes(text: Text) -> Iterator[Edit]:
             elif getattr(call.func, "attr", " ") in TAKE_AN_AXIS.split():
                 comma = ", " if call.args or call.keywords else ""
                 yield Edit(text.end(call) - 1, text.end(call) - 1, f"{comma}axis={axis}")
+        if text.of(call.func) == "len":
+            yield text.replace(call, f"{_list(text, call.args)}.shape[1]")
     for node in text.nodes:
         if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Tuple):
             yield text.replace(node.slice, f":, {text.of(node.slice)}")
@@ -140,7 +146,7 @@ def axes(text: Text) -> Iterator[Edit]:
 def brackets(text: Text) -> Iterator[Edit]:
     """Put brackets around any stretch of a formula, or around a call's inputs."""
     formulas = [n for n in text.nodes if isinstance(n, ast.BinOp | ast.Compare | ast.UnaryOp)]
-    parts = [p for formula in formulas for p in ast.iter_child_nodes(formula) if _is_read(p)]
+    parts = [p for formula in formulas for p in ast.iter_child_nodes(formula) if is_read(p)]
     whole = {(text.start(node), text.end(node)) for node in formulas + parts}
     starts = sorted({text.start(node) for node in formulas + parts})
     ends = sorted({text.end(node) for node in formulas + parts})
@@ -153,12 +159,22 @@ def brackets(text: Text) -> Iterator[Edit]:
         if len(call.args) > 1:
             start, end = text.start(call.args[0]), text.end(call.args[-1])
             yield Edit(start, end, f"[{_list(text, call.args)}]")
-    for node in text.nodes:
-        if isinstance(node, ast.BoolOp):
-            sign = " & " if isinstance(node.op, ast.And) else " | "
-            yield text.replace(node, sign.join(f"({text.of(value)})" for value in node.values))
-        elif isinstance(node, ast.Compare) and len(node.ops) == 2:
+    for node in formulas:
+        if isinstance(node, ast.Compare) and len(node.ops) == 2:
             yield text.replace(node, "(" + re.sub(r" *([&|]) *", r") \1 (", text.of(node)) + ")")
+
+
+def closing_brackets(text: Text) -> Iterator[Edit]:
+    """Move an operation into a call, or out of it: f(a) / 2 and f(a / 2)."""
+    ends = sorted({text.end(node) for node in text.nodes if isinstance(node, ast.BinOp)})
+    for call in (call for call in text.calls if len(call.args) == 1 and not call.keywords):
+        name, inner = text.of(call.func), call.args[0]
+        for end in (end for end in ends if end > text.end(call)):
+            if "\n" not in (rest := text.source[text.end(call) : end]):
+                yield Edit(text.start(call), end, f"{name}({_operand(text, inner)}{rest})")
+        if isinstance(inner, ast.BinOp):
+            rest = text.source[text.end(inner.left) : text.end(inner)].lstrip(")")
+            yield text.replace(call, f"{name}({text.of(inner.left)}){rest}")
 
 
 def _list(text: Text, nodes: list[Any]) -> str:
@@ -175,8 +191,8 @@ def operators(text: Text) -> Iterator[Edit]:
         choices = _others(old, OPERATORS)
         if text.of(right) == "1":
             choices = [new for new in choices if new not in ("*", "/", "//")]
-        elif text.of(right) == "2":
-            choices += ["*"] if old == "**" else ["**"]
+        elif old == "*" and text.of(right) in ("2", "3", "4", *text.inputs):
+            choices.append("**")
         for new in choices:
             yield Edit(text.end(left), text.start(right), between.replace(old, new))
         if old in ("-", "/", "@"):
@@ -185,13 +201,9 @@ def operators(text: Text) -> Iterator[Edit]:
 
 def tools(text: Text) -> Iterator[Edit]:
     for call in text.calls:
-        name = getattr(call.func, "attr", "")
+        name = text.of(call.func).rpartition(".")[2]
         for new in _others(name, TOOLS):
             yield Edit(text.end(call.func) - len(name), text.end(call.func), new)
-        if text.of(call.func) == "len":
-            yield text.replace(call.func, "np.sum")
-            yield text.replace(call, f"{_list(text, call.args)}.shape[1]")
-            yield Edit(text.end(call) - 1, text.end(call) - 1, "[0]")  # len(np.where(...)[0])
 
 
 def numbers(text: Text) -> Iterator[Edit]:
@@ -199,7 +211,10 @@ def numbers(text: Text) -> Iterator[Edit]:
         if isinstance(node, ast.Constant) and isinstance(node.value, bool):
             yield text.replace(node, str(not node.value))
         elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-            for new in (node.value - 1, node.value + 1, -node.value, "np.inf", *text.variables):
+            on_its_line = re.findall(r"\w+", text.lines[node.lineno - 1])
+            names = [name for name in text.variables if name not in on_its_line]
+            other_sign = [-node.value] if node.value > 10 else []  # as in the code -999
+            for new in (node.value + 1, node.value - 1, *other_sign, "np.inf", *names):
                 yield text.replace(node, str(new))
 
 
@@ -207,7 +222,7 @@ def variables(text: Text) -> Iterator[Edit]:
     sizes = [f"len({name})" for name in text.inputs]
     tools = {"np", *(text.of(call.func) for call in text.calls)}
     for node in text.nodes:
-        if isinstance(node, ast.Name) and _is_read(node) and node.id not in tools:
+        if isinstance(node, ast.Name) and is_read(node) and node.id not in tools:
             yield from (text.replace(node, new) for new in text.variables + sizes if new != node.id)
 
 
@@ -223,8 +238,11 @@ def removals(text: Text) -> Iterator[Edit]:
     for node in text.nodes:
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Break):
             yield text.replace(node, "")
-        if isinstance(node, ast.BinOp | ast.UnaryOp | ast.Subscript | ast.Attribute):
-            kept = [part for part in ast.iter_child_nodes(node) if _is_read(part)]
+        is_a_step = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Subscript | ast.Attribute)
+        if is_a_step and not re.fullmatch(
+            r"\w+\.shape\[-?\d\]", text.of(node)
+        ):  # a shape is no size
+            kept = [part for part in ast.iter_child_nodes(node) if is_read(part)]
             yield from (text.replace(node, _operand(text, part)) for part in kept)
     for call in text.calls:
         owner = [call.func.value] if isinstance(call.func, ast.Attribute) else []
@@ -238,10 +256,10 @@ def removals(text: Text) -> Iterator[Edit]:
 def additions(text: Text) -> Iterator[Edit]:
     """Add one operation to a value. Whole values come before their parts."""
     tools = [call.func for call in text.calls]
-    values = [n for n in text.nodes if _is_read(n) and n not in tools and text.of(n) != "np"]
+    values = [n for n in text.nodes if is_read(n) and n not in tools and text.of(n) != "np"]
     whole = [node.value for node in text.nodes if isinstance(node, ast.Assign | ast.Return)]
     patterns = [*ADDITIONS, *(f"{{}} / len({name})" for name in text.inputs)]
-    patterns += [f"{name} * {{}}" for name in text.inputs]
+    patterns += [f"{name} {sign} {{}}" for sign in "&*" for name in text.inputs]
     alone = whole + [argument for call in text.calls for argument in call.args]
     parts = [n for n in values if n not in whole and not isinstance(n, ast.Constant | ast.Slice)]
     for nodes in (whole, parts):

@@ -2,12 +2,10 @@
 
 import difflib
 import re
-from types import CodeType
 
 import numpy as np
 
 from helpers.text import quoted, tr
-from helpers.tutor.learner_code import line_of, steps
 
 NUMPY_VALUE = np.ndarray | np.generic
 IMPORTS = {
@@ -22,7 +20,7 @@ IMPORTS = {
 
 
 def _advice() -> list[tuple[str, str, str]]:
-    """A pattern in the error, words of which the line must have one, and what to say."""
+    """A pattern in the error, a pattern in the learner's line, and what to say."""
     return [
         ("'NoneType'", "", tr("A value here is None. A function without `return` gives None, "
                               "and so do a list's .append(...) and .sort().")),
@@ -36,7 +34,7 @@ def _advice() -> list[tuple[str, str, str]]:
         ("index .* out of (bounds|range)", "", tr("With n entries, positions go from 0 to n − 1.")),
         ("Cannot cast ufunc", "", tr("An array of whole numbers cannot take decimals in place. "
                                      "Make a new array, or start from .astype(float).")),
-        ("xor|for \\^", "^", tr("In Python ^ is not a power: write x**2.")),
+        ("xor|for \\^", r"\^", tr("In Python ^ is not a power: write x**2.")),
         ("ufunc 'bitwise_", "&", tr("& joins two masks, each in brackets: (a > b) & (c < d).")),
         ("to Python scalars", "math", tr("math takes one number. NumPy takes a whole array.")),
         ("builtin_function_or_method", "", tr("A function is used without being called. "
@@ -45,7 +43,7 @@ def _advice() -> list[tuple[str, str, str]]:
         ("'numpy.ndarray' .* 'append'", "", tr("An array cannot append. Collect in a list: [].")),
         ("(operand|instances of).*'list'|'list' .* '(mean|sum|std|max|min|any|all|T|shape)'", "",
          tr("A list is not an array. np.array(my_list) makes one from it.")),
-        ("as a data type", "zeros ones empty", tr("A shape needs brackets: np.zeros((n, k)).")),
+        ("as a data type", "zeros|ones|empty", tr("A shape needs brackets: np.zeros((n, k)).")),
         ("as a data type", "array", tr("Several values need square brackets: np.array([a, b]).")),
         ("stack\\(\\) takes", "", tr("Put the arrays in one list: np.column_stack([a, b]).")),
         ("UnitSpace\\..* missing", "", tr("Write UnitSpace.fit(normal).d2(rows).")),
@@ -53,28 +51,26 @@ def _advice() -> list[tuple[str, str, str]]:
         ("inhomogeneous|must match exactly", "", tr("The parts do not all have the same shape.")),
         ("element with a sequence", "", tr("A place for one number is given an array.")),
         ("NaN to integer", "", tr("Whole numbers cannot hold NaN. Start from .astype(float).")),
-        ("interpreted as an integer", "range zeros ones reshape linspace",
+        ("interpreted as an integer", "range|zeros|ones|reshape|linspace",
          tr("A count must be one whole number.")),
         ("empty sequence|zero-size array", "", tr("An array on this line has no entries at all.")),
-        ("FileNotFoundError", "", tr("Use `path` just as it is given, with no quotes.")),
+        ("FileNotFoundError", "", tr("A check runs in an empty folder, away from your files. "
+                                     "Use `path` just as it is given, with no quotes.")),
         ("UnboundLocalError", "", tr("That variable is used before it has been given a value.")),
         ("RecursionError", "", tr("A function calls itself, again and again.")),
     ]  # fmt: skip
 
 
-def advise(error: BaseException, code: CodeType | None, line: int, known: list[str]) -> str:
-    if code is None:
-        return ""
+def advise(error: BaseException, line: str, known: list[str]) -> str:
+    """`line` is the text of the line that failed, and `known` holds the function's own names."""
     if type(error) is NameError and error.name:
         return _unknown_name(error.name, known)
     missing, owner = getattr(error, "name", None), getattr(error, "obj", None)  # an AttributeError
     if missing and missing != "append" and (owner is np or isinstance(owner, NUMPY_VALUE)):
         return _numpy_tool(missing) or _similar(missing, dir(owner))
-    on_line = [step for step in steps(code) if line_of(step) == line]
-    words = {word for step in on_line for word in re.findall(r"\w+|\S", step.argrepr)}
     text = f"{type(error).__name__}: {error}"
     for pattern, needed, advice in _advice():
-        if re.search(pattern, text) and (not needed or words & set(needed.split())):
+        if re.search(pattern, text) and (not line or re.search(needed, line)):
             return advice
     return ""
 
@@ -100,7 +96,7 @@ def _unknown_name(name: str, known: list[str]) -> str:
         return _numpy_tool(name)
     return tr(
         "Nothing is called `{name}` here. Names from the lesson do not exist in this notebook. "
-        "At this line, your function knows {known}.",
+        "Your function's own names are {known}.",
         name=name,
         known=quoted(known, most=12),
     )

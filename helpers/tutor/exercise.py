@@ -24,6 +24,8 @@ class Exercise:
     mistakes: Messages  # stated as fact, so each must be true of any code with those results
     hints: tuple[str, str, str]  # the idea, the NumPy tool, a skeleton
     suspects: Messages = field(default_factory=dict)  # slips in the code, offered as guesses
+    # For a decision with many sound answers: is this result one of them, and what is there to say?
+    review: Callable[[Any], tuple[bool, list[str]]] | None = None
 
 
 @dataclass(frozen=True)

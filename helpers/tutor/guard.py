@@ -1,16 +1,15 @@
 """Stop a function that runs too long or fills the memory, in the same way on every system.
 
-A patrol thread looks at the running function now and then. Only when it is over a limit does
-Python trace its lines, so a slow but right loop is hardly slowed down.
+Python calls `Guard.on_step` at each call, and at each line of the learner's code.
 """
 
 import dis
-import gc
+import math
 import sys
-import threading
 import time
-from functools import cache
-from types import FrameType
+import traceback
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
 import psutil
@@ -19,9 +18,7 @@ from helpers.tutor.exercise import Function
 
 SECONDS = 4  # for one input
 MEGABYTES = 300
-_running: set["Guard"] = set()
-_busy = threading.Event()
-_has_stopped = threading.Event()
+POP_EXCEPT = dis.opmap["POP_EXCEPT"]
 
 
 class Stopped(BaseException):
@@ -32,103 +29,72 @@ class Stopped(BaseException):
 
     def __del__(self) -> None:
         # A bare `except:` has thrown this away, and Python stops tracing after an error.
-        if self.guard in _running:
-            sys.settrace(self.guard.on_call)
-            self.guard.trace_lines()
+        if self.guard.is_running:
+            sys.settrace(self.guard.on_step)
+            for frame, _ in traceback.walk_stack(sys._getframe()):
+                if frame.f_code is Guard.run.__code__:
+                    break
+                if frame.f_globals is self.guard.home:
+                    frame.f_trace = self.guard.on_step
+
+
+@lru_cache
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """`while True: pass` never starts a new line."""
+    return any(s.opcode in dis.hasjrel and s.argval == s.offset for s in dis.get_instructions(code))
 
 
 class Guard:
-    def __init__(self, home: dict[str, Any], seconds: float | None) -> None:
-        self.seconds = seconds or SECONDS
+    def __init__(self, home: dict[str, Any], seconds: float, most_steps: float = math.inf) -> None:
         self.home = home  # the global names of the learner's code
-        self.thread = threading.get_ident()
-        self.started = time.monotonic(), time.process_time()
+        self.seconds, self.steps, self.most_steps = seconds, 0, most_steps
+        self.started, self.next_look = time.process_time(), time.monotonic() + 0.01
+        self.give_up_at = time.monotonic() + 2 * seconds + 1  # if it waits instead of working
         self.memory_at_start = 0
-        self.out_of_memory = False
-        self.stop_at, self.lines_left = 0.0, int(min(1000, 5000 * self.seconds))
+        self.is_running = self.is_over_limit = self.out_of_memory = False
         self.frame: FrameType | None = None  # the learner's function, with its variables
-        self.last_lines: dict[FrameType, set[int]] = {}  # what ran just before it was stopped
+        self.last_lines: dict[FrameType, set[int]] = {}  # what ran after it went over a limit
 
     def run(self, function: Function, inputs: list[Any]) -> Any:
-        _start_patrol()
-        tracer_before = sys.gettrace()
+        tracer_before, self.is_running = sys.gettrace(), True
         try:
-            _running.add(self)
-            _busy.set()
-            sys.settrace(self.on_call)
+            sys.settrace(self.on_step)
             return function(*inputs)
         finally:
+            self.is_running = False
             sys.settrace(tracer_before)
-            _running.discard(self)
 
-    def on_call(self, frame: FrameType, event: str, value: Any) -> None:
-        if self.frame is None and frame.f_globals is self.home:
-            self.frame = frame
-
-    def on_line(self, frame: FrameType, event: str, value: Any) -> Any:
-        """Watch a few more lines, to see which ones repeat. Then stop the function."""
-        next_step = dis.opname[frame.f_code.co_code[frame.f_lasti]]
-        if next_step == "POP_EXCEPT":  # let Python forget the error that it has just handled
-            return self.on_line
-        if event == "line" or (event == "opcode" and "BACKWARD" in next_step):
-            if frame in self.last_lines and frame.f_lineno:
-                self.last_lines[frame].add(frame.f_lineno)
-            self.lines_left -= 1
-            if self.lines_left < 0 or time.monotonic() > self.stop_at:
-                _has_stopped.set()
+    def on_step(self, frame: FrameType, event: str, value: Any) -> Any:
+        self.steps += 1
+        if frame.f_globals is not self.home:
+            return None
+        if event == "call":
+            self.frame = self.frame or frame
+            frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
+        elif event in ("line", "opcode"):
+            if time.monotonic() > self.next_look:
+                self.look()
+            if self.is_over_limit:
+                self.last_lines.setdefault(frame, set()).add(frame.f_lineno or sys.maxsize)
+            # Python must first forget an error that it has just handled.
+            if self.steps > self.most_steps and frame.f_code.co_code[frame.f_lasti] != POP_EXCEPT:
                 raise Stopped(self)
-        return self.on_line
-
-    def frames(self) -> list[FrameType]:
-        """The calls that are going on inside `run`, the outermost first."""
-        frames: list[FrameType] = []
-        frame = sys._current_frames().get(self.thread)
-        while frame and frame.f_code is not Guard.run.__code__:
-            frames.insert(0, frame)
-            frame = frame.f_back
-        return [f for f in frames if f.f_globals is not globals()] if frame else []
-
-    def trace_lines(self) -> None:
-        for frame in self.frames():
-            if frame.f_globals is self.home:
-                self.last_lines.setdefault(frame, set())
-            frame.f_trace = self.on_line
-            frame.f_trace_opcodes = True  # `while True: pass` never starts a new line
+        return self.on_step
 
     def look(self) -> None:
+        """Once over a limit, allow a few more steps, to see which lines repeat."""
         now, memory = time.monotonic(), psutil.Process().memory_info().rss
-        self.memory_at_start = self.memory_at_start or memory
-        if any("importlib._bootstrap" in f.f_code.co_filename for f in self.frames()):
-            self.started = now, time.process_time()  # a first import is slow, but no loop
-            return
+        self.next_look, self.memory_at_start = now + 0.01, self.memory_at_start or memory
         self.out_of_memory = memory - self.memory_at_start > MEGABYTES * 1e6
-        waited, worked = now - self.started[0], time.process_time() - self.started[1]
-        # On a busy computer the function gets its turn less often, so it may take longer.
-        too_slow = min(waited, worked) > self.seconds or waited > 1.5 * self.seconds + 0.2
-        if self.out_of_memory or too_slow:
-            self.stop_at = self.stop_at or now + (0.05 if self.out_of_memory else 0.5)
-            self.trace_lines()
+        too_slow = time.process_time() - self.started > self.seconds or now > self.give_up_at
+        if self.is_over_limit:
+            self.most_steps = 0
+        elif too_slow or self.out_of_memory:
+            self.is_over_limit = True
+            self.next_look = now + (0.01 if self.out_of_memory else 0.2)
+            self.most_steps = min(self.most_steps, self.steps + 1000)
 
     def loop(self) -> tuple[FrameType, int] | None:
         """The first of the repeating lines, in the outermost function that was still moving."""
-        return next(((f, min(lines)) for f, lines in self.last_lines.items() if lines), None)
-
-
-def free_memory() -> None:
-    """Python would keep what a stopped loop has built up until some later garbage collection."""
-    if _has_stopped.is_set():
-        _has_stopped.clear()
-        gc.collect()
-
-
-@cache
-def _start_patrol() -> None:
-    def patrol() -> None:
-        while _busy.wait():
-            _busy.clear()
-            while _running:
-                time.sleep(0.01)
-                for guard in list(_running):
-                    guard.look()
-
-    threading.Thread(target=patrol, daemon=True).start()
+        callers_first = [f for f in self.last_lines if f.f_back not in self.last_lines]
+        return next(((frame, min(self.last_lines[frame])) for frame in callers_first), None)

@@ -1,12 +1,10 @@
-"""What can be read from a learner's function without running it. Only `source` needs a file."""
+"""What can be read from a learner's function without running it."""
 
 import dis
 import inspect
-import re
 import textwrap
 from collections.abc import Iterator
 from types import CodeType, FunctionType
-from typing import Any
 
 from helpers.tutor.exercise import Function
 
@@ -20,41 +18,36 @@ def is_untouched(function: Function) -> bool:
     )
 
 
-def steps(code: CodeType) -> Iterator[dis.Instruction]:
-    """Python's own steps for this code, and for the code that is nested in it."""
-    yield from dis.get_instructions(code)
+def _names(code: CodeType) -> Iterator[str]:
+    """The names from outside that this code uses, and the code that is nested in it."""
+    yield from (s.argval for s in dis.get_instructions(code) if s.opname == "LOAD_GLOBAL")
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from steps(inner)
+            yield from _names(inner)
 
 
-def line_of(step: dis.Instruction) -> int:
-    return (step.positions and step.positions.lineno) or 0
-
-
-def own_functions(function: FunctionType) -> dict[str, FunctionType]:
+def own_functions(function: Function) -> dict[str, FunctionType]:
     """This function, and the learner's other functions that it calls, directly or not."""
+    if not isinstance(function, FunctionType):
+        return {}
     found, waiting = {function.__name__: function}, [function]
     while waiting:
-        for step in steps(waiting.pop().__code__):
-            if step.opname != "LOAD_GLOBAL" or step.argval in found:
+        for name in _names(waiting.pop().__code__):
+            other = function.__globals__.get(name)
+            if not isinstance(other, FunctionType) or name in found:
                 continue
-            other = function.__globals__.get(step.argval)
-            if isinstance(other, FunctionType) and other.__globals__ is function.__globals__:
-                found[step.argval] = other
+            if other.__globals__ is function.__globals__:
+                found[name] = other
                 waiting.append(other)
     return found
 
 
-def with_changes(function: FunctionType, changes: dict[str, Any], own: dict[str, Any]) -> Function:
-    """A copy that runs new code, or other functions, under some names. The original stays."""
-    names = dict(function.__globals__)
-    for name, old in own.items():
-        new = changes.get(name, old.__code__)
-        if isinstance(new, CodeType):
-            new = FunctionType(new, names, name, old.__defaults__, old.__closure__)
-        names[name] = new
-    return names[function.__name__]
+def source(function: Function) -> str:
+    """The text of the function, or "" if Python did not keep it."""
+    try:
+        return textwrap.dedent("".join(inspect.getsourcelines(function)[0]))
+    except (OSError, SyntaxError, TypeError):
+        return ""
 
 
 def unused_inputs(function: FunctionType) -> list[str]:
@@ -68,47 +61,16 @@ def unused_inputs(function: FunctionType) -> list[str]:
 
 def loops_that_never_repeat(function: FunctionType) -> list[int]:
     """The lines of `for` loops that have no way back to their start."""
-    own_steps = list(dis.get_instructions(function))
-    targets = {step.argval for step in own_steps if "BACKWARD" in step.opname}
+    steps = list(dis.get_instructions(function))
+    targets = {step.argval for step in steps if "BACKWARD" in step.opname}
     return [
-        line_of(step)
-        for step in own_steps
+        (step.positions and step.positions.lineno) or 0
+        for step in steps
         if step.opname == "FOR_ITER" and not targets & {step.offset, step.offset - 2}
     ]
 
 
 def only_counts(function: Function) -> bool:
     """Does it loop over a `range`, and have no `while`? Then it ends, however slow it is."""
-    if not isinstance(function, FunctionType):
-        return False
-    own = [list(dis.get_instructions(f)) for f in own_functions(function).values()]
-    for body in own:
-        for_loops = {step.offset for step in body if step.opname == "FOR_ITER"}
-        targets = [step.argval for step in body if "BACKWARD" in step.opname]
-        if any(not for_loops & {target, target + 2} for target in targets):
-            return False
-    return any(step.argval == "range" for body in own for step in body)
-
-
-def lines_to_go_through(code: CodeType, names: set[str], last: int) -> list[int]:
-    """The lines that decide something, or work out one of these variables or the result."""
-    body = list(dis.get_instructions(code))
-    working = {line_of(s) for s in body if re.match("BINARY|UNARY|CALL|COMPARE", s.opname)}
-    filling = {line_of(s) for s in body if s.opname == "STORE_SUBSCR" or s.argval == "append"}
-    lines = {last} & working
-    for step in body:
-        stores = step.opname.startswith("STORE") or line_of(step) in filling
-        if (stores and names & set(step.argrepr.split(", "))) or "POP_JUMP" in step.opname:
-            lines.add(line_of(step))
-    empty_lists = {line_of(s) for s in body if s.opname == "BUILD_LIST" and not s.arg} - working
-    return sorted(lines - empty_lists)
-
-
-def source(function: FunctionType) -> str:
-    """The text of the function, or "" if Python did not keep it or it cannot stand alone."""
-    try:
-        text = textwrap.dedent(inspect.getsource(function))
-    except (OSError, SyntaxError):
-        return ""
-    is_plain = text.startswith(f"def {function.__code__.co_name}") and not function.__closure__
-    return text if is_plain else ""
+    text = "".join(map(source, own_functions(function).values()))
+    return "range(" in text and "while " not in text

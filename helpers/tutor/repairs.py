@@ -1,23 +1,31 @@
-"""Find a slip by trying small changes to the learner's own code, until every input passes."""
+"""Find a slip by trying small changes to the learner's code, in the sandbox, until one passes."""
 
 import itertools
 import re
-import time
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
+from types import FunctionType
+from typing import NamedTuple
 
 from helpers.text import tr
-from helpers.tutor import edits
-from helpers.tutor.exercise import Function
-from helpers.tutor.learner_code import own_functions, source, steps, with_changes
+from helpers.tutor import edits, guard, sandbox
+from helpers.tutor.attempts import attempt
+from helpers.tutor.exercise import answers_before
+from helpers.tutor.learner_code import own_functions, source
+from helpers.tutor.trial import Trial
 
-SEARCH_SECONDS = 0.25
-# Code that uses one of these acts on the world, so it is not run hundreds of times.
-SIDE_EFFECTS = {"plt", "input", "display", "os", "shutil", "unlink", "rename", "mkdir"}
-FILE_TOOLS = {"open", "savetxt", "save", "to_csv", "write_text", "Path"}
-CANCELS = re.compile(r"\b([a-z]\w*) *[-/] *\1 *[]):]")  # (x - x) may pass, but teaches nothing
+# Counted in lines and calls, not in seconds, so that every computer finds the same repairs.
+STEPS_IN_ALL, STEPS_FOR_ONE_INPUT, STEPS_TO_DEFINE = 300_000, 30_000, 200
+# Such code may pass, but no teacher would write it: x - x, x * 1, x + 0.
+POINTLESS = re.compile(r"\b([a-z]\w*) *[-/] *\1 *[]):\n]|[*/] *1(?![\w.])|[-+] *0(?![\w.])")
+
+
+class Repair(NamedTuple):
+    name: str  # of the function
+    line: int
+    kind: str  # the kind of slip, in words that do not give the cure away
+    old: str
+    new: str
 
 
 def _kinds() -> dict[Callable[[edits.Text], Iterator[edits.Edit]], str]:
@@ -25,12 +33,13 @@ def _kinds() -> dict[Callable[[edits.Text], Iterator[edits.Edit]], str]:
         edits.indentation: tr("The indentation decides what is inside a loop or an `if`."),
         edits.lost_results: tr("A result is kept only if it is stored or returned."),
         edits.habits: tr("Python may read this in another way than you meant."),
-        edits.axes: tr("Axis 0 goes down the columns, and axis 1 along the rows."),
+        edits.axes: tr("Check rows against columns: axis 0 goes down, and axis 1 across."),
         edits.brackets: tr("Brackets decide what belongs together."),
         edits.removals: tr("It may have one step too many."),
         edits.operators: tr("Check the operator, and what is on each side of it."),
         edits.tools: tr("Check which function is called."),
-        edits.numbers: tr("Check the number."),
+        edits.closing_brackets: tr("Check what belongs inside the function's brackets."),
+        edits.numbers: tr("Check each number. Is it the right one, and is it always the same?"),
         edits.order: tr("Check the order."),
         edits.variables: tr("Check which value is used where."),
         edits.additions: tr("It may need one more step."),
@@ -46,57 +55,52 @@ def variants(text: edits.Text, changes: Iterator[edits.Edit]) -> Iterator[str]:
     yield from (text.edited(*group) for group in alike.values() if len(group) > 1)
 
 
-def compiled(definition: str) -> CodeType | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = compile(definition, "<repair>", "exec")
-    except SyntaxError:
+class Search:
+    def __init__(self, function: FunctionType, trial: Trial, failed_input: int) -> None:
+        self.function, self.own = function, own_functions(function)
+        self.sources = {name: source(own) for name, own in self.own.items()}
+        self.leave, self.steps_left = answers_before(trial.name), STEPS_IN_ALL
+        self.tests = list(zip(map(sandbox.inputs, trial.cases), trial.expected, strict=True))
+        self.tests.insert(0, self.tests.pop(failed_input))
+
+    def passes(self, changes: dict[str, str]) -> bool:
+        """Does every input pass, if these functions have these texts?"""
+        self.steps_left -= STEPS_TO_DEFINE
+        text = "\n".join((self.sources | changes).values())
+        altered = sandbox.define(text, self.function.__globals__).get(self.function.__name__)
+        if altered is None:
+            return False
+        for case, right in self.tests:
+            result = attempt(altered, case, guard.SECONDS, STEPS_FOR_ONE_INPUT)
+            self.steps_left -= result.steps
+            if not result.gives(right):
+                return False
+        return True
+
+    def find(self, may_add: bool) -> Repair | None:
+        """The first change that passes. Earlier answers are left as they are."""
+        are_plain = all(t.startswith(f"def {name}(") for name, t in self.sources.items())
+        if not are_plain or self.passes({}):  # then the cause is outside of these texts
+            return None
+        texts = {n: edits.Text(text) for n, text in self.sources.items() if n not in self.leave}
+        kinds = _kinds()
+        if not may_add:
+            del kinds[edits.additions]
+        for kind, (name, text) in itertools.product(kinds, texts.items()):
+            for variant in variants(text, kind(text)):
+                if self.steps_left < 0:
+                    return None
+                is_sensible = len(POINTLESS.findall(variant)) <= len(POINTLESS.findall(text.source))
+                if is_sensible and self.passes({name: variant}):
+                    return self._smallest(name, text.lines, variant.split("\n"), kinds[kind])
         return None
-    return next(code for code in module.co_consts if isinstance(code, CodeType))
 
-
-def find_repair(
-    function: FunctionType, passes: Callable[[Function], bool], leave: list[str], may_add: bool
-) -> str:
-    """The words for the first change that `passes`, or "". It changes no function in `leave`."""
-    own = own_functions(function)
-    used = {str(step.argval) for f in own.values() for step in steps(f.__code__)}
-    if used & SIDE_EFFECTS:
-        return ""
-    kinds = _kinds()
-    if used & FILE_TOOLS:
-        del kinds[edits.variables]  # it could change which file is opened
-    if not may_add:
-        del kinds[edits.additions]
-    sources = {name: source(f) for name, f in own.items() if name not in leave}
-    texts = {name: edits.Text(text) for name, text in sources.items() if text and compiled(text)}
-
-    def works(name: str, lines: list[str]) -> bool:
-        code = compiled("\n".join(lines))
-        return code is not None and passes(with_changes(function, {name: code}, own))
-
-    deadline = time.process_time() + SEARCH_SECONDS
-    for kind, (name, text) in itertools.product(kinds, texts.items()):
-        for variant in variants(text, kind(text)):
-            if time.process_time() > deadline:
-                return ""
-            new = variant.split("\n")
-            if CANCELS.findall(variant) == CANCELS.findall(text.source) and works(name, new):
-                for i, line in enumerate(text.lines):  # take back each change that is not needed
-                    fewer = [*new[:i], line, *new[i + 1 :]]
-                    if fewer not in (new, text.lines) and works(name, fewer):
-                        new = fewer
-                return _describe(own[name].__code__, text.lines, new, kinds[kind])
-    return ""
-
-
-def _describe(code: CodeType, old: list[str], new: list[str], advice: str) -> str:
-    changed = [i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b]
-    return tr(
-        "Look at line {line}, in {name}:\n{old}\n{advice} Every test input passes with:\n{new}",
-        line=code.co_firstlineno + changed[0],
-        name=code.co_name,
-        old="\n".join(old[i] for i in changed),
-        advice=advice,
-        new="\n".join(new[i] if new[i].strip() else tr("    (no such line)") for i in changed),
-    )
+    def _smallest(self, name: str, old: list[str], new: list[str], kind: str) -> Repair:
+        for i, line in enumerate(old):  # take back each change that is not needed
+            fewer = [*new[:i], line, *new[i + 1 :]]
+            if fewer not in (new, old) and self.passes({name: "\n".join(fewer)}):
+                new = fewer
+        changed = [i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b]
+        line_number = self.own[name].__code__.co_firstlineno + changed[0]
+        before, after = ("\n".join(lines[i] for i in changed) for lines in (old, new))
+        return Repair(name, line_number, kind, before, after)

@@ -1,6 +1,7 @@
 """Compare a learner's result with the right one, and put the difference into words."""
 
 import reprlib
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,13 @@ import numpy as np
 from helpers.text import tr
 from helpers.tutor.exercise import CsvFile
 
+ROUNDING = 2e-6  # results that differ by less are the same
+
 
 def show(value: Any) -> str:
     """A short picture of a value."""
     if isinstance(value, CsvFile):
-        return "\n" + value.text.strip()[:400] if value.text else tr("(no file yet)")
+        return "\n" + value.text.strip()[:400] if value.text else tr("(a file with nothing in it)")
     if isinstance(value, tuple) and len(value) < 10:
         return "(" + ", ".join(map(show, value)) + ")"
     if callable(value):
@@ -60,22 +63,22 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, tuple | list) or getattr(value, "ndim", 0) > 0
 
 
-def _close(got: np.ndarray, want: np.ndarray) -> np.ndarray:
+def _close(got: np.ndarray, want: np.ndarray, within: float = ROUNDING) -> np.ndarray:
     if "U" in (got.dtype.kind, want.dtype.kind):
         return np.asarray(got == want)
-    return np.isclose(got, want, rtol=1e-5, atol=2e-6, equal_nan=True)
+    return np.isclose(got, want, rtol=1e-5, atol=within, equal_nan=True)
 
 
-def agree(yours: Any, expected: Any) -> bool:
+def agree(yours: Any, expected: Any, within: float = ROUNDING) -> bool:
     if isinstance(expected, tuple):
         has_parts = _is_sequence(yours) and len(yours) == len(expected)
-        return has_parts and all(map(agree, yours, expected))
+        return has_parts and all(map(agree, yours, expected, repeat(within)))
     got, want = _as_array(yours), _as_array(expected)
     if want is None:
         return isinstance(yours, CsvFile | None) and yours == expected
     if got is None or got.shape != want.shape or (want.dtype == bool and got.dtype != bool):
         return False
-    return bool(_close(got, want).all())
+    return bool(_close(got, want, within).all())
 
 
 def difference(yours: Any, expected: Any) -> str:
@@ -125,7 +128,7 @@ def _pattern(got: np.ndarray, want: np.ndarray, decimals: bool) -> str:
     if np.isfinite(want).all() and not np.isfinite(got).all():
         return tr("it gives nan or inf, where there should be a number.")
     if decimals and any(np.allclose(got, want.round(n), 0, 1e-12) for n in range(2, 6)):
-        return tr("nearly right: the first digits agree, but all of them are needed.")
+        return tr("the first digits agree, but all of them are needed.")
     if decimals and len(np.unique(want)) > 2 and got.any():
         largest = np.nan_to_num(abs(want)).argmax()
         ratio = got.flat[largest] / want.flat[largest]

@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from helpers.tutor.exercise import by_lesson, by_name
 from tools.notebooks import ROOT, read
 
 LESSON_OF = {name: number for number, names in by_lesson().items() for name in names}
+COMPARED = [name for name, exercise in by_name().items() if not exercise.review]
 
 
 def label(name):
@@ -48,7 +50,7 @@ def run_cell(code, names, keep_source=True):
 
 def exercise_in(code):
     """The last exercise that this code defines."""
-    defined = [node.name for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)]
+    defined = re.findall(r"^(?:def\s+|(?=\w+ = ))(\w+)", code, re.MULTILINE)
     return [name for name in defined if name in by_name()][-1]
 
 

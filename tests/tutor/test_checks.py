@@ -3,9 +3,10 @@
 import pytest
 
 from helpers import check, hint
-from helpers.tutor import repairs
+from helpers.tutor import checking
 from helpers.tutor.exercise import by_lesson, by_name
 from tests.tutor.cells import (
+    COMPARED,
     LESSON_OF,
     answer_file,
     check_code,
@@ -27,7 +28,7 @@ def named(name, function):
     return answer
 
 
-@pytest.mark.parametrize("name", by_name(), ids=label)
+@pytest.mark.parametrize("name", COMPARED, ids=label)
 def test_each_known_mistake_gets_its_own_message(name):
     exercise = by_name()[name]
     messages = exercise.mistakes | exercise.suspects
@@ -64,9 +65,13 @@ def test_wrong_answers_are_explained_even_without_their_source(answer):
 
 
 @each("wrong", having="repair")
-def test_a_slip_is_found_in_the_source(answer, monkeypatch):
-    monkeypatch.setattr(repairs, "SEARCH_SECONDS", 30)  # the same result on a slow machine
-    assert answer["repair"] in check_code(answer["code"]).message.split("passes with:")[1]
+def test_a_slip_is_pointed_at_and_corrected_only_when_asked(answer, capsys):
+    checking._hints_given.clear()
+    message = check_code(answer["code"]).message
+    assert "Look at line" in message and "passes with" not in message
+    capsys.readouterr()
+    hint(exercise_in(answer["code"]), 4)
+    assert answer["repair"] in capsys.readouterr().out
 
 
 @each("right")

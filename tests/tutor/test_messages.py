@@ -3,16 +3,16 @@
 import pytest
 
 from helpers import check, hint, tally
-from helpers.tutor import checking, repairs
+from helpers.tutor import checking
 from helpers.tutor.exercise import by_name
-from tests.tutor.cells import check_code, run_cell, solution
+from tests.tutor.cells import check_code, exercise_in, run_cell, solution
 
 
 @pytest.fixture(autouse=True)
-def fresh_notebook(monkeypatch):
-    monkeypatch.setattr(repairs, "SEARCH_SECONDS", 30)  # the same result on a slow machine
+def fresh_notebook():
     checking._latest.clear()
     checking._hints_given.clear()
+    checking._repairs.clear()
 
 
 @pytest.mark.parametrize("body", ["...", "pass", '"""Doc."""', "raise NotImplementedError"])
@@ -66,7 +66,7 @@ D2 = """def mahalanobis_d2(normal, rows):
     [
         (D2.format("zn.T @ zn / k"), "Look at line 5", "number of rows"),
         (D2.format("np.cov(zn.T)"), "Look at line 5", "standard deviation"),
-        ("def share_inside(distance):\n return 1 - np.exp(-distance*2 / 2)", "e**2", "as if"),
+        ("def share_inside(distance):\n return 1 - np.exp(-distance*2 / 2)", "operator", "as if"),
         ("def limit_for(one_in):\n return np.sqrt(-one_in)", "nan", "not p"),
         ("def correlations_with(x, quality):\n return np.corrcoef(x, quality)", "line 2", "append"),
         ("def read_names(path):\n return path.read_text().index('?')", "line 2", "no quotes"),
@@ -97,24 +97,75 @@ def test_an_unknown_mistake_shows_the_input_the_result_and_each_step(keep_source
     assert "top: 3" in message and 'hint("rms")' in message
 
 
-@pytest.mark.parametrize("keep_source", [True, False])
-def test_it_points_to_the_step_that_leaves_the_worked_solution(keep_source):
-    code = """def noise_behind(latent, mean, log_variance):
-    away = latent - mean
-    spread = np.sqrt(abs(log_variance)) + 3
-    return away / spread"""
-    message = check_code(code, keep_source).message
-    assert "✓ away" in message and "✓ spread" not in message
-    assert "line 3," in message and "line 2," not in message
+SUM_FOR_MEAN = "def rms(x):\n    squares = x**2\n    return np.sqrt(squares.sum())"
 
 
-def test_a_copy_of_an_input_gets_no_tick():
-    code = """def allowed_range(z1, rho, limit):
-    half = np.sqrt((2 * limit - z1**2) * (1 - rho**2))
-    centre = z1
-    return centre - half, centre + half"""
-    message = check_code(code, keep_source=False).message
-    assert "✓ half" in message and "· centre" in message and "line 3," in message
+def test_the_corrected_line_comes_only_after_the_third_hint(capsys):
+    for number in (1, 2, 3):
+        message = check_code(SUM_FOR_MEAN).message
+        assert "Look at line 3" in message and "which function" in message
+        hint("rms", number)
+        assert "squares.mean()" not in capsys.readouterr().out
+    assert "return np.sqrt(squares.mean())" in check_code(SUM_FOR_MEAN).message
+
+
+def test_the_corrected_line_is_that_of_the_latest_check(capsys):
+    check_code(SUM_FOR_MEAN)
+    hint("rms", 4)
+    assert "squares.mean()" in capsys.readouterr().out
+    check_code("def rms(x):\n    ...")
+    hint("rms", 4)
+    assert "no single line" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("code", "says", "never"),
+    [
+        ("def rise_in_db(before, after):\n    return 10 * np.log10(after / before)**2",
+         "((after / before)**2)", ")*2"),
+        ("def neighbour_correlation(values):\n"
+         "    return np.corrcoef(values[:-1], values[1:])[0, 0]", "[1, 0]", "-1, 0"),
+        ("def frame_kurtosis(frames):\n    size = frames.shape[0]\n"
+         "    c = frames - frames.mean(axis=1, keepdims=True)\n"
+         "    return (c**4).sum(axis=1) / size / c.var(axis=1)**2", "shape[1]", "shape\n"),
+    ],
+)  # fmt: skip
+def test_the_correction_is_one_that_a_teacher_would_give(code, says, never, capsys):
+    check_code(code)
+    capsys.readouterr()
+    hint(exercise_in(code), 4)
+    shown = capsys.readouterr().out
+    assert says in shown and never not in shown
+
+
+def test_the_line_of_an_error_is_shown_beside_the_line_of_the_slip():
+    code = "def standardize(x):\n    m = x.mean(axis=1)\n    return (x - m) / x.std(axis=0)"
+    message = check_code(code).message
+    assert "Your line 3" in message and "Look at line 2" in message
+
+
+def test_a_number_that_suits_one_input_is_not_called_close():
+    assert "digits" not in check_code("def limit_for(one_in):\n    return 2.996").message
+
+
+@pytest.mark.parametrize("opening", ["file = open(path, 'w')", "file = Log(open(path, 'w'))"])
+def test_a_file_that_is_left_open_counts(opening):
+    code = f"""class Log:
+    def __init__(self, file):
+        self.write = file.write
+def save_log(path, values, seconds):
+    {opening}
+    file.write("time,value\\n")
+    for i, value in enumerate(values):
+        file.write(f"{{i * seconds}},{{value}}\\n")"""
+    assert check_code(code)
+
+
+@pytest.mark.parametrize("value", ["lambda x: root(x, 2)", "functools.partial(root, power=2)"])
+def test_an_answer_is_known_by_the_name_that_it_was_given(value):
+    code = "import functools\ndef root(x, power):\n    return (x**power).mean() ** (1 / power)\n"
+    names = run_cell(f"{code}rms = {value}\nresult = check(rms)", {"check": check})
+    assert names["result"].status == "passed"
 
 
 def test_rounding_noise_is_not_called_a_multiple_of_the_right_result():
@@ -127,15 +178,6 @@ def test_a_slip_in_a_helper_is_found_and_the_learners_code_stays_as_it_was():
     names = run_cell(code, {})
     assert "line 2, in square" in check(names["rms"]).message
     assert names["square"](5) == 10
-
-
-def test_the_search_for_a_slip_makes_no_files(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    check_code(
-        "def save_log(path, values, seconds):\n    header = 'time,value'\n"
-        "    with open(path, 'w') as file:\n        file.write(header)"
-    )
-    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -158,7 +200,7 @@ def test_an_earlier_answer_is_found_through_another():
     functions = solution(3)[1]
     wrong = functions["standardize_like"].replace("normal.std", "rows.std")
     message = check_code("\n".join([wrong, functions["mahalanobis_d2"], functions["most_unusual"]]))
-    assert "`standardize_like`" in message.message and "this one passes" in message.message
+    assert "`standardize_like`" in message.message
 
 
 def test_a_right_earlier_answer_that_cannot_take_this_input_is_not_called_wrong():
@@ -179,7 +221,7 @@ def test_misuse_is_explained(capsys):
     assert "def standardize(x):" in check_code("def standardize(a, b): return a").message
     hint("standardise")
     assert "Did you mean standardize?" in capsys.readouterr().out
-    hint("standardize", 4)
+    hint("standardize", 5)
     assert "three hints" in capsys.readouterr().out
 
 

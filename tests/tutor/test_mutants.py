@@ -1,14 +1,16 @@
 """No wrong answer passes: each small change to a worked solution fails, or changes nothing."""
 
 import ast
+import warnings
 
 import numpy as np
 import pytest
 
 from helpers.tutor import edits
-from helpers.tutor.diagnosis import Trial
-from helpers.tutor.repairs import compiled, variants
-from tests.tutor.cells import LESSON_OF, answer_file, label, run_cell, solution
+from helpers.tutor.attempts import attempt
+from helpers.tutor.repairs import variants
+from helpers.tutor.trial import Trial
+from tests.tutor.cells import COMPARED, LESSON_OF, answer_file, label, run_cell, solution
 
 KINDS = (
     edits.indentation,
@@ -21,6 +23,19 @@ KINDS = (
     edits.variables,
     edits.removals,
 )
+
+
+def compiled(code):
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return compile(code, "<mutant>", "exec")
+    except SyntaxError:
+        return None
+
+
+def passes(trial, function, steps):
+    pairs = zip(trial.cases, trial.expected, strict=True)
+    return all(attempt(function, case, steps=steps).gives(right) for case, right in pairs)
 
 
 def mutants(source):
@@ -38,19 +53,22 @@ def changed_line(source, mutant):
     return next(new.strip() for old, new in pairs if old != new)
 
 
-@pytest.mark.parametrize("name", [name for name in LESSON_OF if LESSON_OF[name]], ids=label)
-def test_only_equivalent_mutants_pass(name):
+@pytest.mark.parametrize("name", [name for name in COMPARED if LESSON_OF[name]], ids=label)
+def test_only_equivalent_mutants_pass(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     imports, functions = solution(LESSON_OF[name])
     names = run_cell("\n".join([imports, *functions.values()]), {})
     trial, source = Trial(name), functions[name]
-    assert trial.passes(names[name])
+    attempts = trial.run(names[name])
+    assert not trial.failures(attempts)
+    steps = 1000 + 3 * max(worked.steps for worked in attempts)
     assert len(mutants(source)) >= 3
 
     with np.errstate(all="ignore"):
         passing = {
             changed_line(source, mutant)
             for mutant in mutants(source)
-            if trial.passes(run_cell(mutant, dict(names), False)[name], seconds=0.01)
+            if passes(trial, run_cell(mutant, dict(names), False)[name], steps)
         }
     equivalent = answer_file(LESSON_OF[name]).get("equivalent", {}).get(name, [])
     unexplained = sorted(passing - set(equivalent))
