@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import re
+from itertools import product, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -61,18 +63,40 @@ def contents(notebook: Notebook) -> list[list[Any]]:
     return [[cell.get("id"), digest(cell)] for cell in notebook["cells"]]
 
 
+def with_our_ids(mine: Notebook, ours: Notebook, name: str) -> Notebook:
+    """Find our cells again where a tool stripped the ids, or a copy has replaced its original."""
+    versions = [*dict(contents(ours)).items(), *_received(mine, name).items()]
+    exercises = {cell["id"]: _functions(cell) for cell in ours["cells"] if _is_blank(cell)}
+    cells = [{"id": f"{digest(cell)}-{place}"} | cell for place, cell in enumerate(mine["cells"])]
+    strays = [cell for cell in cells if cell["id"] not in dict(versions)]
+    missing = dict(versions).keys() - {cell["id"] for cell in cells}
+    signs = [  # the surest first: the same text, the same stamp, an answer to the same exercise
+        lambda cell, id, shipped: digest(cell | {"id": id}) == shipped,
+        lambda cell, id, shipped: cell["metadata"].get(STAMP) == shipped,
+        lambda cell, id, shipped: _functions(cell) & exercises.get(id, set()),
+    ]
+    for matches, (id, shipped), cell in product(signs, versions, strays):
+        if id in missing and cell in strays and matches(cell, id, shipped):
+            missing.remove(id)
+            strays.remove(cell)
+            cell.update(id=id, metadata={STAMP: shipped} | cell["metadata"])
+    return mine | {"cells": cells}
+
+
 def update(mine: Notebook, ours: Notebook, name: str) -> Notebook:
     """Our cells in our order, and every cell that the learner changed or added."""
-    received = dict(mine["metadata"].get(RECEIVED, RELEASED.get(name, {})))
-    by_id = {cell.get("id"): cell for cell in mine["cells"]}
+    mine, received = with_our_ids(mine, ours, name), _received(mine, name)
+    by_id = {cell["id"]: cell for cell in mine["cells"]}
+    matched = [by_id.get(cell["id"]) for cell in ours["cells"]]
+    added = [cell for cell in mine["cells"] if cell not in matched and not is_untouched(cell, name)]
     switched = _language(mine) != _language(ours)  # then the outputs must change as well
     cells, returning = [], []
     for new in map(_without_prediction, ours["cells"]):
-        old, last_time = by_id.get(new.get("id")), received.get(new.get("id"))
-        if old is None and last_time is None:
+        old, last_time = by_id.get(new["id"]), received.get(new["id"])
+        if old is None and last_time is None and RECEIVED in mine["metadata"]:
             cells.append(new)
         elif old is None:  # the learner deleted it, so it returns only if we have changed it
-            if digest(new) != last_time:
+            if last_time is None or (digest(new) != last_time and not switched):
                 cells.append(new)
                 returning.append(new)
         elif digest(old) == digest(new) and not switched:
@@ -82,15 +106,27 @@ def update(mine: Notebook, ours: Notebook, name: str) -> Notebook:
             cells.append(new)
         elif digest(old) == last_time and not is_untouched(new, name):
             cells.append(new)  # a teacher's draft, not stamped yet, replaces the draft before it
-        elif _needs_both(old, new, name):
-            cells += [_twin(new, taken=by_id), old]
         else:
-            cells.append(old)
-    matched = [by_id.get(cell.get("id")) for cell in ours["cells"]]
-    added = [cell for cell in mine["cells"] if cell not in matched and not is_untouched(cell, name)]
-    _insert(added, mine["cells"], cells, below=returning)
+            if _needs_both(old, new, name):
+                cells.append(_twin(new, taken=by_id))
+            # The learner's cells just above may be its first half: a split leaves the id last.
+            above = reversed(mine["cells"][: mine["cells"].index(old)])
+            cells += reversed([old, *takewhile(lambda cell: cell in added, above)])
+    _insert([cell for cell in added if cell not in cells], mine["cells"], cells, below=returning)
     metadata = mine["metadata"] | {RECEIVED: contents(ours), LANGUAGE: _language(ours)}
     return ours | {"cells": cells, "metadata": metadata}
+
+
+def _received(mine: Notebook, name: str) -> dict[str, str]:
+    return dict(mine["metadata"].get(RECEIVED, RELEASED.get(name, {})))
+
+
+def _is_blank(cell: Cell) -> bool:
+    return BLANK in "".join(cell["source"])
+
+
+def _functions(cell: Cell) -> set[str]:
+    return set(re.findall(r"^def (\w+)", "".join(cell["source"]), re.MULTILINE))
 
 
 def is_up_to_date(mine: Notebook, ours: Notebook) -> bool:
@@ -147,7 +183,7 @@ def _needs_both(old: Cell, new: Cell, name: str) -> bool:
     before = old["metadata"].get(ENGLISH) or _shipped_digest(old, name)
     now = new["metadata"].get(ENGLISH) or digest(new)
     we_changed_it = is_untouched(new, name) and now != before
-    return we_changed_it and BLANK not in "".join(new["source"])
+    return we_changed_it and not _is_blank(new)
 
 
 def _twin(cell: Cell, taken: dict[Any, Cell]) -> Cell:

@@ -70,6 +70,55 @@ def test_a_deleted_cell_returns_only_when_changed_and_then_above_its_replacement
     assert code(updated(mine, shipped(a="a", b="better b"))) == ["a", "better b", "my b"]
 
 
+@pytest.mark.parametrize("keeps_stamp", [True, False])
+def test_the_halves_of_a_split_cell_stay_together_below_our_new_version(keeps_stamp):
+    mine = copy_of(shipped(top="top", a="file = 0\nrate = 0"), a="rate = 1")
+    first = mine["cells"][1] | {"id": "half", "source": "file = 'mine'"}
+    mine["cells"].insert(1, first if keeps_stamp else first | {"metadata": {}})
+    for sheet in (1, 2):
+        mine = updated(mine, shipped(top="top", n="new", a=f"file = {sheet}\nrate = 0"))
+        assert code(mine) == ["top", "new", f"file = {sheet}", "file = 'mine'", "rate = 1"]
+
+
+@pytest.mark.parametrize("keeps_stamp", [True, False])
+def test_an_answer_that_was_copied_above_its_prompt_gets_no_blank(keeps_stamp):
+    blank = "def f():\n    ...  # your code here"
+    mine = copy_of(shipped(p="prompt", a=blank), a="def f(): return 1")
+    answer = mine["cells"].pop() | {"id": "pasted"}
+    mine["cells"].insert(0, answer if keeps_stamp else answer | {"metadata": {}})
+    result = updated(mine, shipped(p="prompt", a=blank + "\ncheck(f)"))
+    assert code(result) == ["prompt", "def f(): return 1"]
+
+
+def test_settings_that_were_copied_higher_up_still_win():
+    mine = copy_of(shipped(p="prompt", a="file = 0"), a="file = 'mine'")
+    mine["cells"].insert(0, mine["cells"].pop() | {"id": "pasted"})
+    result = updated(mine, shipped(p="prompt", a="file = 1"))
+    assert code(result) == ["prompt", "file = 1", "file = 'mine'"]
+
+
+def test_a_language_switch_brings_no_deleted_cell_back():
+    english, japanese = shipped(a="a", b="b"), shipped(a="あ", b="い")
+    japanese.metadata[merge.LANGUAGE] = "ja"
+    mine = copy_of(english)
+    del mine["cells"][0]
+    for ours, expected in [(japanese, ["い"]), (japanese, ["い"]), (english, ["b"])]:
+        mine = updated(mine, ours)
+        assert code(mine) == expected
+
+
+@pytest.mark.parametrize("lost", ["ids", "ids are renumbered", "ids and stamps"])
+def test_a_notebook_without_our_ids_is_not_doubled(lost):
+    mine = copy_of(shipped(a="a", b="file = 0", c="same", d="same", e="e"), b="file = 'mine'")
+    mine["cells"].append(new_code_cell("my cell"))
+    for place, cell in enumerate(mine["cells"]):
+        del cell["id"]
+        cell.update({"id": str(place)} if "renumbered" in lost else {})
+        cell.update({"metadata": {}} if "stamps" in lost else {})
+    result = updated(mine, shipped(a="better a", b="file = 1", c="same", d="same"))
+    assert code(result) == ["better a", "file = 1", "file = 'mine'", "same", "same", "my cell"]
+
+
 def test_a_copy_of_our_cell_is_the_learners():
     mine = copy_of(shipped(a="a"))
     mine["cells"].append(mine["cells"][0] | {"id": "pasted"})
