@@ -28,18 +28,42 @@ if sys.version_info < (3, 11):
         )
     )
 
-import contextlib
+import ast
+import base64
+import importlib.util
 import os
+import shutil
 import signal
+import ssl
 import subprocess
 import tomllib
 import venv
+from contextlib import suppress
+from http.client import HTTPException
+from itertools import count
+from urllib.error import HTTPError, URLError
+from urllib.parse import unquote, urlsplit
+from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
-from helpers.launch.lock import wait_for_lock
+from helpers.launch.lock import try_lock, wait_until
 
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = VENV / "unfinished"
+PATIENCE = 10  # seconds without a word, from us or from the server of packages
+ROOM_NEEDED = 1_000_000_000  # bytes, for the packages and their downloads
+# uv is several times faster than pip, but does not read pip's settings. These are its names.
+FOR_UV = {
+    "index-url": "UV_DEFAULT_INDEX",
+    "extra-index-url": "UV_INDEX",
+    "trusted-host": "UV_INSECURE_HOST",
+    "constraint": "UV_CONSTRAINT",
+    "timeout": "UV_HTTP_TIMEOUT",
+    "retries": "UV_HTTP_RETRIES",
+    "proxy": "HTTPS_PROXY",
+    "cert": "SSL_CERT_FILE",
+    "client-cert": "SSL_CLIENT_CERT",
+}
 
 
 def usage() -> str:
@@ -55,18 +79,157 @@ python start.py test             run all tests
 Other options go to JupyterLab, or after `test` to pytest.""")
 
 
-def install_failed() -> str:
-    return tr(
-        "The install failed; the cause is above. Check the internet connection and run this again."
-        "\nFor proxies and rooms without internet, see docs/troubleshooting.md."
+def ask_python(*arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """Run the Python in .venv for a moment, and show nothing."""
+    variables = os.environ | {"PYTHONIOENCODING": "utf-8", "PIP_QUIET": "0"}
+    return subprocess.run([PYTHON, *arguments], cwd=ROOT, env=variables, capture_output=True)
+
+
+def run_installer(arguments: list[str], variables: dict[str, str]) -> bool:
+    """Run pip or uv in .venv, with a sign of life for as long as it takes."""
+    command = [str(PYTHON), "-m", *arguments]
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | variables) as installer:
+        for seconds in count(PATIENCE, PATIENCE):
+            with suppress(subprocess.TimeoutExpired):
+                installer.wait(PATIENCE)
+                break
+            print(tr("Still at it, after {seconds} s. Ctrl+C stops.", seconds=seconds), flush=True)
+    return installer.returncode == 0
+
+
+def pip_settings() -> dict[str, str]:
+    """What the company has set up for pip, in its files and in variables."""
+    listed = ask_python("-m", "pip", "config", "list").stdout.decode().splitlines()
+    settings = {}
+    for section in ("global.", "install.", ":env:."):  # a later one overrules
+        for line in listed:
+            if line.startswith(section):
+                name, _, value = line.removeprefix(section).partition("=")
+                settings[name.replace("default-timeout", "timeout")] = ast.literal_eval(value)
+    for name in ("CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE"):  # pip obeys these too
+        if os.environ.get(name):
+            settings.setdefault("cert", os.environ[name])
+    if (ROOT / "wheels").is_dir():
+        settings.update({"no-index": "true", "find-links": "wheels"})
+    return settings
+
+
+def uses_index(settings: dict[str, str]) -> bool:
+    return settings.get("no-index", "no").lower() in ("no", "false", "off", "0")
+
+
+def index_of(settings: dict[str, str]) -> str:
+    return settings.get("index-url", "https://pypi.org/simple")
+
+
+def source_of(settings: dict[str, str]) -> str:
+    """Where the packages come from, without the password that an address may hold."""
+    if not uses_index(settings):
+        return settings.get("find-links", "")
+    return urlsplit(index_of(settings)).netloc.rpartition("@")[2] or index_of(settings)
+
+
+def trusted_certificates(settings: dict[str, str]) -> str:
+    """A file of pip's certificates and the system's. Before 24.2, pip ignores the system's."""
+    if "cert" in settings:
+        return settings["cert"]
+    context = ssl.create_default_context()
+    for pips_own in VENV.glob("**/site-packages/pip/_vendor/certifi/cacert.pem"):
+        context.load_verify_locations(pips_own)
+    file = VENV / "certificates.pem"
+    certificates = map(ssl.DER_cert_to_PEM_cert, context.get_ca_certs(binary_form=True))
+    file.write_text("".join(certificates), encoding="ascii")
+    return str(file)
+
+
+def ask_index(settings: dict[str, str]) -> None:
+    """Ask for one package's page, as pip would. Raises whatever goes wrong."""
+    index = urlsplit(index_of(settings))
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_verify_locations(trusted_certificates(settings))
+    if "client-cert" in settings:
+        context.load_cert_chain(settings["client-cert"])
+    if {index.hostname, source_of(settings)} & set(settings.get("trusted-host", "").split()):
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    proxies = dict.fromkeys(["http", "https"], settings["proxy"]) if "proxy" in settings else None
+    opener = build_opener(ProxyHandler(proxies), HTTPSHandler(context=context))
+    if index.username:
+        login = unquote(f"{index.username}:{index.password or ''}").encode()
+        opener.addheaders = [("Authorization", f"Basic {base64.b64encode(login).decode()}")]
+    page = f"{index.scheme}://{source_of(settings)}{index.path.rstrip('/')}/numpy/"
+    opener.open(page, timeout=PATIENCE).close()
+
+
+def connection_fault(settings: dict[str, str]) -> str:
+    """Why no packages can be downloaded, or nothing if they can."""
+    if not uses_index(settings) or not index_of(settings).startswith("http"):
+        return ""
+    if "cert" in settings and not os.path.exists(settings["cert"]):
+        return tr("pip is set to trust {path}, which does not exist.", path=settings["cert"])
+    server = source_of(settings)
+    try:
+        ask_index(settings)
+    except HTTPError as error:
+        return tr(
+            "{server}, or a proxy on the way, refused the download: {reason}. "
+            "Ask your IT department for the address and login of the package mirror or proxy.",
+            server=server,
+            reason=error,
+        )
+    except (OSError, HTTPException, ValueError) as error:
+        reason = error.reason if isinstance(error, URLError) else error
+        if isinstance(reason, ssl.SSLCertVerificationError):
+            return tr(
+                "The certificate of {server} is not trusted: {reason}. "
+                "Ask your IT department for the company's certificate file.",
+                server=server,
+                reason=reason.verify_message,
+            )
+        return tr(
+            "Cannot reach {server}: {reason}. Check the network and the VPN, "
+            "or ask your IT department whether you need a proxy or a package mirror.",
+            server=server,
+            reason=reason,
+        )
+    return ""
+
+
+def run_uv_or_pip(packages: list[str], settings: dict[str, str], has_fault: bool) -> bool:
+    if has_fault:  # still worth one short try: pip may have a login that we do not know
+        settings = settings | {"timeout": str(PATIENCE), "retries": "0"}
+    options = [] if uses_index(settings) else ["--no-index"]
+    options += [f"--find-links={place}" for place in settings.get("find-links", "").split()]
+    pip = ["pip", "install", "--disable-pip-version-check", "--no-input", *options]
+    pip += [f"--{name}={settings[name]}" for name in ("timeout", "retries") if name in settings]
+    for_pip = {"PIP_CERT": trusted_certificates(settings), "PIP_USER": "0"}
+    # OneDrive refuses the hard links that uv would make.
+    uv = ["uv", "pip", "install", "--quiet", "--link-mode=copy", f"--python={PYTHON}", *options]
+    for_uv = {"UV_SYSTEM_CERTS": "true"}
+    for name in FOR_UV.keys() & settings.keys():
+        for_uv[FOR_UV[name]] = settings[name].strip().replace("\n", " ")
+    if not has_fault:
+        if run_installer([*pip, "--quiet", "uv"], for_pip) and run_installer(uv + packages, for_uv):
+            return True
+        print(tr("Trying again with pip."), flush=True)
+    return run_installer(pip + packages, for_pip)
+
+
+def fetch(packages: list[str]) -> str:
+    """Install packages. Returns the cause of a failure, or nothing."""
+    settings = pip_settings()
+    source = source_of(settings)
+    print(tr("Installing from {source}. This can take a few minutes.", source=source), flush=True)
+    fault = connection_fault(settings)
+    if run_uv_or_pip(packages, settings, has_fault=bool(fault)):
+        return ""
+    if shutil.disk_usage(ROOT).free < ROOM_NEEDED:
+        return tr("The disk is nearly full. Make 1 GB of room, and start again.")
+    no_package = tr(
+        "A package is missing from {source}, or does not suit this computer. "
+        "The lines above name it.",
+        source=source,
     )
-
-
-def succeeds(*arguments: str, quiet: bool = False) -> bool:
-    """Run the Python in .venv."""
-    with contextlib.suppress(OSError):
-        return subprocess.run([PYTHON, *arguments], cwd=ROOT, capture_output=quiet).returncode == 0
-    return False
+    return fault or connection_fault(settings) or no_package
 
 
 def wanted_packages() -> str:
@@ -83,47 +246,67 @@ def install(stamp_name: str, *packages: str) -> bool:
     stamp, wanted = VENV / stamp_name, wanted_packages().encode()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return True
-    print(tr("Installing. This happens once and can take a few minutes."), flush=True)
-    if not (succeeds("-c", "import pip", quiet=True) or succeeds("-m", "ensurepip", quiet=True)):
-        sys.exit(tr("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv"))
-    offline = ["--no-index", "--find-links", "wheels"] if (ROOT / "wheels").is_dir() else []
-    pip = ["-m", "pip", "install", "--disable-pip-version-check", *offline]
-    uv = ["-m", "uv", "pip", "install", "--quiet", "--python", str(PYTHON), *offline]
-    # uv is several times faster, but only pip knows a company's pip settings.
-    if not (succeeds(*pip, "--quiet", "uv") and succeeds(*uv, *packages)):
-        print(tr("Trying again with pip."), flush=True)
-        if not succeeds(*pip, *packages):
+    if ask_python("-c", "import pip").returncode:
+        if importlib.util.find_spec("ensurepip") is None:
+            print(tr("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv"))
             return False
+        if not run_installer(["ensurepip"], {}):
+            return False
+    cause = fetch(list(packages))
+    if cause:
+        print(f"\n{cause}", flush=True)
+        return False
     # A relative path survives a move, and Python 3.11 on Windows misreads a Japanese one.
-    for link in VENV.glob("**/site-packages/*mt_workbook.pth"):
+    for link in list(VENV.glob("**/site-packages/*mt_workbook.pth")):
+        link.unlink()  # it may be a hard link into uv's cache
         link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
     stamp.write_bytes(wanted)
     return True
 
 
+def python_fault() -> str:
+    """Why the Python in .venv does not run, or nothing if it does."""
+    try:
+        trial = ask_python("-c", "")
+    except OSError as error:
+        return str(error.strerror)
+    if trial.returncode:
+        return trial.stderr.decode(errors="replace").strip() or str(trial.returncode)
+    return ""
+
+
 def set_up(for_tests: bool = False) -> None:
-    if UNFINISHED.exists() or not succeeds("-c", "", quiet=True):
+    if UNFINISHED.exists() or python_fault():
         print(tr("Making the folder .venv for the workbook's own Python."), flush=True)
         venv.create(VENV, clear=True, symlinks=os.name != "nt")
         UNFINISHED.touch()
+        if python_fault():
+            sys.exit(
+                tr(
+                    "This computer does not let {path} run: {reason}\n"
+                    "Ask your IT department to allow it, or for a folder where programs may run.",
+                    path=PYTHON,
+                    reason=python_fault(),
+                )
+            )
+    failed = tr("The install failed. For the cures, see docs/troubleshooting.md.")
     if not install("installed", "-r", "requirements.txt"):
         if for_tests or not (VENV / "installed").exists():
-            sys.exit(install_failed())
+            sys.exit(failed)
         print(tr("The new packages could not be installed, so some lessons may not run yet."))
-        print(tr("Start again when you have an internet connection."), flush=True)
     UNFINISHED.unlink(missing_ok=True)
     if for_tests and not install("installed-for-tests", "-e", ".[test]"):
-        sys.exit(install_failed())
+        sys.exit(failed)
 
 
-def main(arguments: "list[str]") -> int:
+def main(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         print(usage())
         return 0
     testing = arguments[:1] == ["test"]
     try:
         with (ROOT / ".start.lock").open("ab") as lock:
-            wait_for_lock(lock, tr("Waiting for the start in another window."))
+            wait_until(lambda: try_lock(lock), tr("Waiting for the start in another window."))
             set_up(for_tests=testing)
     except OSError as error:
         sys.exit(

@@ -47,28 +47,39 @@ def language():
 
 
 @pytest.fixture
-def address(project, tmp_path, language):
-    """Starts `mt-workbook` in a new folder, with settings of its own."""
-    folder, token = tmp_path / "my course", secrets.token_hex()
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
+def mt_workbook(project, tmp_path, language):
+    """Runs `mt-workbook` on one folder, with settings of its own, until it serves or ends."""
     settings = {
         f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
     }
-    command = [sys.executable, "-c", "from helpers.launch.command import main; main()", folder]
-    server = subprocess.Popen(
-        [*command, "--no-browser", "--ip=127.0.0.1", f"--port={port}", f"--language={language}"],
-        cwd=project,
-        env=os.environ | settings | {"JUPYTER_TOKEN": token},
-    )
-    try:
+    command = [sys.executable, "-c", "from helpers.launch.command import main; main()"]
+    command += [tmp_path / "my course", "--no-browser", "--ip=127.0.0.1", f"--language={language}"]
+    started = []
+
+    def start(**options):
+        token = secrets.token_hex()
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            port = free.getsockname()[1]
+        variables = os.environ | settings | {"JUPYTER_TOKEN": token}
+        server = subprocess.Popen(
+            [*command, f"--port={port}"], cwd=project, env=variables, **options
+        )
+        started.append(server)
         for _ in range(600):
             with socket.socket() as probe:
                 if server.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}/?token={token}"
-    finally:
+        server.address = f"http://127.0.0.1:{port}/?token={token}"
+        return server
+
+    yield start
+    for server in started:
         server.terminate()
         server.wait(30)
+
+
+@pytest.fixture
+def address(mt_workbook):
+    return mt_workbook().address

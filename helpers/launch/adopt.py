@@ -14,9 +14,9 @@ from helpers.text import tell
 
 # What a copy of the project holds besides the learner's files.
 PROJECT = {
-    *("helpers", "tests", "tools", "docs", "ja", "wheels", "dist", "solutions/checks"),
-    *("start.py", "pyproject.toml", "requirements.txt", "README.md", "CHANGELOG.md"),
-    *("start.json", "my_workbook", "mt-workbook"),
+    *("helpers", "mt_toolkit", "mt_classroom", "tests", "tools", "docs", "ja", "solutions/checks"),
+    *("pyproject.toml", "requirements.txt", "README.md", "CHANGELOG.md", "wheels", "dist"),
+    *("start.py", "start.bat", "start.command", "start.json", "my_workbook", "mt-workbook"),
 }
 
 
@@ -103,6 +103,7 @@ def _adopt_notebook(
     if other is None:
         _keep_beside(old, content, folder)
         return
+    other = merge.with_our_ids(other, ours, old.name) if ours else other
     holds_work = not all(merge.is_untouched(cell, old.name) for cell in other["cells"])
     if other == ours or (ours and not holds_work):
         return

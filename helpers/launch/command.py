@@ -7,9 +7,9 @@ from pathlib import Path
 
 from helpers import COURSE
 from helpers.launch.folder import PRIVATE, Folder
-from helpers.launch.lab import open_lab, split_options
+from helpers.launch.lab import OPEN_LOCK, open_lab, running_lab, split_options
 from helpers.launch.language import choose_language
-from helpers.launch.lock import try_lock, wait_for_lock
+from helpers.launch.lock import try_lock, wait_until
 from helpers.launch.workspace import refresh
 from helpers.text import quoted, tell, tr, use_language
 
@@ -100,13 +100,7 @@ def _start(path: Path, asked: Namespace, old_roots: list[Path]) -> None:
         old_roots.append(old)
     is_new = not _is_workbook(path)
     try:
-        (path / PRIVATE).mkdir(parents=True, exist_ok=True)
-        in_lab = (path / PRIVATE / "open.lock").open("ab")
-        with (path / PRIVATE / "update.lock").open("ab") as updating:
-            wait_for_lock(updating, tr("Waiting for the start in another window."))
-            refresh(Folder(path, is_open=not try_lock(in_lab)), COURSE, old_roots)
-            if asked.copy_only:
-                in_lab.close()
+        _update(path, old_roots)
     except OSError as error:
         sys.exit(
             tr(
@@ -121,8 +115,17 @@ def _start(path: Path, asked: Namespace, old_roots: list[Path]) -> None:
     if is_new and not asked.language:
         tell("For the Japanese edition, start with --language ja. For English, --language en.")
     if not asked.copy_only:
-        with in_lab:
-            open_lab(path, asked.for_lab)
+        open_lab(path, asked.for_lab)
+
+
+def _update(path: Path, old_roots: list[Path]) -> None:
+    (path / PRIVATE).mkdir(parents=True, exist_ok=True)
+    with (path / PRIVATE / "update.lock").open("ab") as turn, (path / OPEN_LOCK).open("ab") as lab:
+        wait_until(lambda: try_lock(turn), tr("Waiting for the start in another window."))
+        is_open = not try_lock(lab) or running_lab(path) is not None
+        if is_open and choose_language(sys.argv[1:], path) != choose_language([], path):
+            sys.exit(tr("To switch the language, first stop JupyterLab with File → Shut Down."))
+        refresh(Folder(path, is_open), COURSE, old_roots)
 
 
 if __name__ == "__main__":

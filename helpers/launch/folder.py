@@ -39,13 +39,15 @@ class Folder:
         if replacing is not None:
             if self.is_open:
                 raise PermissionError(name)
-            old = Path(BACKUPS, name)
-            backup = old.with_stem(f"{old.stem} {date.today()} {checksum(replacing)}")
-            self._write_whole(self.path / backup, replacing)
+            self.back_up(name, replacing)
         if self.read(name) != replacing:  # it was saved in the meantime
             raise PermissionError(name)
         self._write_whole(self.path / name, content)
         self.written.add(name)
+
+    def back_up(self, name: str, content: bytes) -> None:
+        old = self.path / BACKUPS / name
+        self._write_whole(old.with_stem(f"{old.stem} {date.today()} {checksum(content)}"), content)
 
     def remember(self, key: str, value: str = "adopted") -> None:
         if self.record.get(key) != value:

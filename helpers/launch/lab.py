@@ -1,19 +1,26 @@
-"""Open JupyterLab on the first lesson."""
+"""Open JupyterLab on the first lesson, or lead to the one that has the folder open."""
 
 import json
 import os
+import shutil
 import sys
+import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from helpers import text
 from helpers.launch.folder import PRIVATE
-from helpers.launch.merge import keep_still_pictures
+from helpers.launch.lock import try_lock, wait_until
 from helpers.text import tell, tr
 
 FIRST_LESSON = "notebooks/00_welcome.ipynb"
 SETTINGS = Path(__file__).with_name("lab_settings")  # no pop-ups, rendered help, labelled tabs
 OWN_SETTINGS = Path(PRIVATE, "lab_settings")  # their copy in the folder, in its language
+SPACE_FONT = "wide_space.ttf"
+OPEN_LOCK = Path(PRIVATE, "open.lock")  # JupyterLab's own process holds it, so it is never stale
 
 
 def split_options(words: list[str]) -> tuple[list[str], list[str]]:
@@ -42,9 +49,9 @@ def write_settings(folder: Path) -> None:
     labels = {"Lesson": tr("Lesson"), "Exercises": tr("Exercises"), "Solutions": tr("Solutions")}
     for english, label in labels.items():
         style = style.replace(f'"{english}"', f'"{label}"')
-    (folder / OWN_SETTINGS).mkdir(parents=True, exist_ok=True)
     (folder / OWN_SETTINGS / "overrides.json").write_text(json.dumps(overrides), encoding="utf-8")
     (folder / OWN_SETTINGS / "custom.css").write_text(style, encoding="utf-8")
+    shutil.copyfile(SETTINGS / SPACE_FONT, folder / OWN_SETTINGS / SPACE_FONT)
 
 
 def lab_arguments(folder: Path, extra: list[str]) -> list[str]:
@@ -55,7 +62,7 @@ def lab_arguments(folder: Path, extra: list[str]) -> list[str]:
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
         f"--LabApp.app_settings_dir={folder / OWN_SETTINGS}",
         "--LabApp.custom_css=True",
-        "--ContentsManager.pre_save_hook=helpers.launch.lab.before_saving",
+        f"--ServerApp.contents_manager_class={__package__}.saving.CarefulSaver",
     ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         ours.append("--allow-root")
@@ -63,16 +70,43 @@ def lab_arguments(folder: Path, extra: list[str]) -> list[str]:
     return [option for option in ours if option.partition("=")[0] not in given] + extra
 
 
-def before_saving(model: dict[str, Any], **_: Any) -> None:
-    if model["type"] == "notebook":
-        keep_still_pictures(model["content"])
+def running_lab(folder: Path) -> dict[str, Any] | None:
+    """Jupyter's record of this user's server for the folder, however it was started."""
+    from jupyter_server.serverapp import list_running_servers
+
+    for lab in list_running_servers():
+        with suppress(OSError, psutil.Error):
+            if folder.samefile(lab["root_dir"]):
+                # A killed server leaves its record, and another program may get its number.
+                connections = psutil.Process(lab["pid"]).net_connections()
+                if lab["port"] in [connection.laddr.port for connection in connections]:
+                    return lab
+    return None
 
 
 def open_lab(folder: Path, extra: list[str]) -> None:
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # use this Python's kernel, not an older one
-    write_settings(folder)
-    tell("Opening JupyterLab. Keep this window open while you work.")
-    sys.stdout.flush()
+    from jupyter_core.paths import jupyter_runtime_dir
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(lab_arguments(folder, extra))
+    (folder / OWN_SETTINGS).mkdir(parents=True, exist_ok=True)
+    with (folder / OPEN_LOCK).open("ab") as lock:
+        busy = tr(
+            "Waiting for the JupyterLab that has this folder open. "
+            "If it belongs to another user or computer, stop it there."
+        )
+        lab = wait_until(lambda: running_lab(folder) or try_lock(lock), busy)
+        if not isinstance(lab, dict):
+            os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not an older one
+            os.environ["PYTHONSTARTUP"] = str(SETTINGS / "kernel_start.py")
+            write_settings(folder)
+            tell("Opening JupyterLab. Keep this window open while you work.")
+            sys.stdout.flush()
+            LabApp.launch_instance(lab_arguments(folder, extra))
+            return
+    tell(
+        "JupyterLab is already open for this folder. If you still have its tab, go on there.\n"
+        "To stop it, choose File → Shut Down. Its address is {address}",
+        address=f"{lab['url']}lab?token={lab['token']}",
+    )
+    if "--no-browser" not in extra:  # this page keeps the token off the browser's command line
+        webbrowser.open(Path(jupyter_runtime_dir(), f"jpserver-{lab['pid']}-open.html").as_uri())

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from typing import IO
+from collections.abc import Callable
+from typing import IO, Any
 
 if sys.platform == "win32":
     import msvcrt
@@ -22,8 +23,12 @@ def try_lock(file: IO[bytes]) -> bool:
     return True
 
 
-def wait_for_lock(file: IO[bytes], message: str) -> None:
-    if not try_lock(file):
+def wait_until(attempt: Callable[[], Any], message: str) -> Any:
+    """The first result of `attempt` that is true. A wait is announced."""
+    result = attempt()
+    if not result:
         print(message, flush=True)
-        while not try_lock(file):
-            time.sleep(0.1)
+    while not result:
+        time.sleep(0.1)
+        result = attempt()
+    return result

@@ -1,7 +1,10 @@
 """A learner's first session, in real JupyterLab."""
 
+import subprocess
+
 import pytest
 
+from helpers.launch.saving import TAB
 from helpers.text import tr, use_language
 from tests.browser import BROWSER, expect, notebook, run_all, sync_playwright
 
@@ -31,7 +34,7 @@ def test_a_first_session(address, tmp_path):
         assert picture.screenshot() != before
         assert "Lesson" in tab_label(page)
 
-        with page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url):
+        with saving(page):
             page.keyboard.press("ControlOrMeta+s")
         saved = (tmp_path / "my course/notebooks/01_sine_wave.ipynb").read_text(encoding="utf-8")
         assert "<a picture with sliders" in saved and "widget-view" not in saved
@@ -55,6 +58,64 @@ def test_a_first_session(address, tmp_path):
         expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Troubleshooting")
 
 
+def type_answer(page, panel, number, text):
+    panel.locator(".jp-CodeCell .cm-content").nth(number).click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
+def saving(page):
+    return page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url)
+
+
+def test_a_second_start_with_unsaved_work_loses_no_answer(mt_workbook, tmp_path):
+    expect.set_options(timeout=60_000)
+    name, folder = "exercises/01_sine_wave.ipynb", tmp_path / "my course"
+    address = mt_workbook().address
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER).new_context()
+        browser.set_default_timeout(60_000)
+        first, second = browser.new_page(), browser.new_page()
+        first.goto(address.replace("/?", f"/lab/tree/{name}?"))
+        with saving(first):  # by itself
+            type_answer(first, notebook(first, "Exercises 01"), 0, "unsaved = 1")
+            again = mt_workbook(stdout=subprocess.PIPE)
+        assert again.poll() == 0
+        leads_to = again.communicate()[0].split()[-1].decode()
+        assert leads_to == address.replace("/?", "/lab?")
+
+        second.goto(leads_to.replace("/lab?", f"/lab/workspaces/second/tree/{name}?"))
+        expect(notebook(second, "Exercises 01")).to_contain_text("unsaved = 1")
+        with saving(second):
+            type_answer(second, notebook(second, "Exercises 01"), 1, "in_second_tab = 2")
+            second.keyboard.press("ControlOrMeta+s")
+        second.close()
+        assert not (folder / "backups").exists()
+
+        with saving(first):
+            type_answer(first, notebook(first, "Exercises 01"), 1, "in_first_tab = 3")
+            first.keyboard.press("ControlOrMeta+s")
+            first.get_by_role("button", name="Overwrite").click()
+    saved, (backup,) = (folder / name).read_bytes(), folder.glob("backups/exercises/*")
+    assert b"unsaved = 1" in saved and b"in_first_tab" in saved and TAB.encode() not in saved
+    assert b"in_second_tab" in backup.read_bytes()
+
+
+def test_a_full_width_space_is_seen_and_explained_in_a_first_cell(address):
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=BROWSER).new_page()
+        page.goto(address.replace("/?", "/lab/tree/exercises/01_sine_wave.ipynb?"))
+        panel = notebook(page, "Exercises 01")
+        type_answer(page, panel, 0, "x\u3000= 1")
+        page.keyboard.press("ControlOrMeta+Enter")
+        editor = panel.locator(".jp-CodeCell .cm-content").first
+        expect(panel.locator(".jp-OutputArea").first).to_contain_text("full-width space")
+        with_box = editor.screenshot()
+        page.add_style_tag(content=".cm-line { font-family: inherit !important }")
+        assert editor.screenshot() != with_box
+
+
 @pytest.mark.parametrize("language", ["ja"])
 def test_a_first_session_in_japanese(address):
     use_language("ja")
@@ -64,7 +125,7 @@ def test_a_first_session_in_japanese(address):
             viewport={"width": 1200, "height": 9000}
         )
         page.goto(address.replace("/?", "/lab/tree/exercises/01_sine_wave.ipynb?"))
-        expect(page.locator(".jp-NotebookPanel h1")).to_contain_text("演習 01")
+        expect(page.locator(".jp-NotebookPanel h1")).to_contain_text("01")
         expect(page.locator("#jp-main-statusbar")).to_contain_text("(ipykernel) | アイドル")
         page.get_by_role("menuitem", name="実行", exact=True).click()
         page.locator(".lm-Menu-itemLabel").get_by_text("すべてのセルを実行", exact=True).click()

@@ -24,9 +24,12 @@ def commands(tmp_path, monkeypatch):
     class Commands(list):
         failing = ()
 
-    def succeeds(*arguments, quiet=False):
+    def run_installer(arguments, variables):
         log.append(" ".join(arguments))
-        return (tmp_path / ".venv").exists() and not any(word in log[-1] for word in log.failing)
+        return not any(word in log[-1] for word in log.failing)
+
+    def ask_python(*arguments):
+        return subprocess.CompletedProcess(arguments, not (tmp_path / ".venv").exists(), b"", b"")
 
     def create(folder, **options):
         log.append("create")
@@ -38,7 +41,9 @@ def commands(tmp_path, monkeypatch):
     monkeypatch.setattr(start, "ROOT", tmp_path)
     monkeypatch.setattr(start, "VENV", tmp_path / ".venv")
     monkeypatch.setattr(start, "UNFINISHED", tmp_path / ".venv/unfinished")
-    monkeypatch.setattr(start, "succeeds", succeeds)
+    monkeypatch.setattr(start, "run_installer", run_installer)
+    monkeypatch.setattr(start, "ask_python", ask_python)
+    monkeypatch.setattr(start, "ask_index", lambda _: None)
     monkeypatch.setattr(start.venv, "create", create)
     return log
 
@@ -65,9 +70,35 @@ def test_an_interrupted_install_starts_afresh(commands):
 
 def test_pip_takes_over_from_uv_and_uses_a_wheels_folder(commands, tmp_path):
     (tmp_path / "wheels").mkdir()
-    commands.failing = ["-m uv"]
+    commands.failing = ["uv pip"]
     start.set_up()
-    assert re.match("-m pip install .*--no-index --find-links wheels -r", commands[-1])
+    assert re.match("pip install .*--no-index --find-links=wheels -r", commands[-1])
+
+
+def test_a_moved_command_is_installed_again(commands, tmp_path):
+    for home in ("old", "new"):
+        commands.clear()
+        scripts = f'[project.scripts]\nmt-workbook = "{home}:main"'
+        (tmp_path / "pyproject.toml").write_bytes(scripts.encode())
+        start.set_up()
+        assert "-r requirements.txt" in commands[-1]
+
+
+def test_a_python_that_may_not_run_is_named_with_the_systems_reason(commands, monkeypatch):
+    blocked = OSError(22, "This program is blocked by group policy")
+    monkeypatch.setattr(start, "ask_python", mock.Mock(side_effect=blocked))
+    with pytest.raises(SystemExit, match="does not let .*python.* run: .* group policy"):
+        start.set_up()
+
+
+def test_nothing_is_written_through_a_hard_link_into_uvs_cache(commands, tmp_path):
+    link = tmp_path / ".venv/lib/site-packages/_mt_workbook.pth"
+    link.parent.mkdir(parents=True)
+    (tmp_path / "cached").write_bytes(b"uv's")
+    os.link(tmp_path / "cached", link)
+    start.set_up()
+    assert (tmp_path / "cached").read_bytes() == b"uv's" != link.read_bytes()
+    assert "--link-mode=copy" in commands[-1]
 
 
 def test_an_old_python_gets_a_plain_message(monkeypatch):

@@ -16,6 +16,7 @@ import pytest
 
 import start
 from helpers.launch import command
+from helpers.launch.adopt import old_files
 from helpers.launch.lock import try_lock
 from tools import notebooks
 
@@ -382,6 +383,23 @@ def test_switching_keeps_the_learners_cells_and_changes_all_others(both, book, l
             assert copy == original or "predict" in copy.metadata["tags"]
     page = "docs/troubleshooting.md"
     assert (book / page).read_bytes()[:20] == (both / page).read_bytes()[:20]
+
+
+def test_a_switch_that_is_refused_changes_nothing(both, book, launch):
+    launch()
+    before = snapshot(book)
+    with (book / ".workbook/open.lock").open("ab") as jupyterlab:
+        assert try_lock(jupyterlab)
+        with pytest.raises(SystemExit):
+            launch("--language=ja")
+    assert snapshot(book) == before
+
+
+@needs_git
+def test_no_part_of_the_project_is_taken_for_the_learners_work(tmp_path):
+    tracked = subprocess.run(["git", "ls-files"], cwd=notebooks.ROOT, capture_output=True).stdout
+    adopted = {file.name for file in old_files(notebooks.ROOT, tmp_path)}
+    assert all(name.endswith(".ipynb") for name in adopted & set(tracked.decode().splitlines()))
 
 
 def test_an_answer_typed_into_the_japanese_originals_is_adopted(both, book, launch):
