@@ -2,7 +2,7 @@
 
 python -m tools.notebooks           all of them, in both languages
 python -m tools.notebooks 03 04     only these lessons
-python -m tools.notebooks en        only English; ja: only Japanese
+python -m tools.notebooks en        only English; ja: run only the Japanese
 python -m tools.notebooks stamp     run nothing; only tidy, stamp and derive
 
 The words combine: `ja stamp 03`.
@@ -14,6 +14,7 @@ import hashlib
 import json
 import os
 import sys
+import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -22,7 +23,9 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from helpers import LANGUAGE_FILE
 from helpers.launch.merge import PREDICT, STAMP, WIDGET_VIEW, digest
+from tools.japanese import catalogue
 from tools.japanese.edition import JA, Edition, mark_japanese
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -41,6 +44,13 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     """Run every cell in a new kernel. An error in a cell is raised."""
     client = NotebookClient(notebook, coalesce_streams=True, record_timing=False, timeout=300)
     return client.execute(cwd=str(folder))
+
+
+def execute_afresh(notebook: NotebookNode, language: str) -> NotebookNode:
+    """In an empty folder, so that no output shows a file that an earlier run left."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        Path(folder, LANGUAGE_FILE).write_text(language, encoding="ascii")
+        return execute(notebook, Path(folder))
 
 
 def tidy(notebook: NotebookNode) -> NotebookNode:
@@ -121,7 +131,7 @@ def write_exercise(solution: NotebookNode, path: Path, edition: Edition | None =
 
 def build_english(name: str, run: bool) -> None:
     path = ROOT / name
-    notebook = execute(read(path), path.parent) if run else read(path)
+    notebook = execute_afresh(read(path), "en") if run else read(path)
     write(stamp(tidy(notebook)), path)
     if name.startswith("solutions"):
         write_exercise(notebook, ROOT / "exercises" / path.name)
@@ -131,7 +141,7 @@ def build_japanese(name: str, run: bool, edition: Edition) -> None:
     path, english = JA / name, read(ROOT / name)
     notebook = edition.notebook(english, name)
     if run:
-        execute(notebook, path.parent)
+        execute_afresh(notebook, "ja")
     elif path.exists():
         saved = {cell.id: cell.get("outputs") for cell in read(path).cells}
         for cell in notebook.cells:
@@ -146,6 +156,7 @@ def main(words: list[str]) -> None:
     numbers, run = [word for word in words if word.isdigit()], "stamp" not in words
     if set(words) - {"en", "ja", "stamp", *numbers}:
         sys.exit(__doc__)
+    languages = {"en", "ja"} & set(words) or {"en", "ja"}
     names = [
         f"{part}/{path.name}"
         for part in ("notebooks", "solutions")
@@ -154,17 +165,18 @@ def main(words: list[str]) -> None:
     ]
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")  # one kernel for each core
     with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        if "ja" not in words or "en" in words:
-            for name, _ in zip(
-                names, pool.map(partial(build_english, run=run), names), strict=True
-            ):
-                print(f"Built {name}", flush=True)
-        if "en" not in words or "ja" in words:
+        # The Japanese is made from the stamped English, so that is always built.
+        build = partial(build_english, run=run and "en" in languages)
+        for name, _ in zip(names, pool.map(build, names), strict=True):
+            print(f"Built {name}", flush=True)
+        if "ja" in languages:
             edition = Edition()
             edition.write_pages()
             build = partial(build_japanese, run=run, edition=edition)
             for name, _ in zip(names, pool.map(build, names), strict=True):
                 print(f"Built ja/{name}", flush=True)
+            if missing := catalogue.wanted().keys() - edition.translations.keys():
+                print(f"Texts with no translation yet, which ja/ shows in English: {len(missing)}.")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import ast
 import doctest
 import re
 
@@ -5,7 +6,7 @@ import pytest
 
 import helpers
 from helpers.tutor import checking
-from tools.notebooks import ROOT
+from tools.notebooks import ROOT, read
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "helpers/files/data/README.md"]
 REFERENCE = ROOT / "docs/reference.md"
@@ -31,10 +32,19 @@ def test_the_reference_examples_are_true(tmp_path, monkeypatch):
     assert result.attempted > 20 and not result.failed
 
 
+def imported_from_helpers(path):
+    for cell in read(path).cells:
+        if cell.cell_type == "code":
+            for node in ast.walk(ast.parse(cell.source)):
+                if isinstance(node, ast.ImportFrom) and node.module == "helpers":
+                    yield from (alias.name for alias in node.names)
+
+
 def test_every_public_name_is_in_the_reference_and_in_a_notebook():
-    paths = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("solutions/*.ipynb")]
-    used = "".join(path.read_text(encoding="utf-8") for path in paths)
-    for name in helpers.__all__:
-        assert getattr(helpers, name)
-        assert name in REFERENCE.read_text(encoding="utf-8")
-        assert name in used or name == "use_language"  # a notebook gets its folder's language
+    paths = [*ROOT.glob("notebooks/[0-9]*.ipynb"), *ROOT.glob("solutions/[0-9]*.ipynb")]
+    used = {name for path in paths for name in imported_from_helpers(path)}
+    code = re.findall(r"```.+?```|`[^`]+`", REFERENCE.read_text(encoding="utf-8"), re.DOTALL)
+    documented = set(re.findall(r"\w+", " ".join(code)))
+    assert all(getattr(helpers, name) for name in helpers.__all__)
+    assert set(helpers.__all__) - documented == set()
+    assert set(helpers.__all__) - used <= {"use_language"}  # a notebook gets its folder's language

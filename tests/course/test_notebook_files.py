@@ -48,15 +48,6 @@ def test_saved_outputs_are_complete_and_clean(path):
             assert not re.search(r"/(home|root|tmp|work|Users)/", output.get("text", ""))
 
 
-@pytest.mark.parametrize("edition", ["notebooks", "ja/notebooks"])
-def test_no_saved_output_shows_a_file_left_by_an_earlier_run(edition):
-    """If this fails, delete that edition's output folder, and build the lesson again."""
-    for path in (ROOT / edition).glob("*.ipynb"):
-        outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
-        printed = "".join(output.get("text", "") for output in outputs)
-        assert not re.search(r"output/\S+ \(\d+\)\.", printed), path.name
-
-
 @each(LESSONS + EXERCISES + SOLUTIONS)
 def test_every_cell_is_stamped(path):
     """Otherwise an update takes the cell for a learner's. Run `python -m tools.notebooks stamp`."""

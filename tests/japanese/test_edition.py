@@ -1,18 +1,19 @@
 """The catalogue and ja/ are in step with the English. If not, see docs/contributing.md."""
 
 import ast
+import os
 import re
 
 import pytest
 
 from helpers.launch import pages
 from helpers.launch.merge import contents, is_untouched
-from helpers.text import japanese
 from helpers.tutor.exercise import by_name
 from tools.japanese import catalogue
 from tools.japanese.edition import JA, Edition
 from tools.japanese.leftovers import english_in
-from tools.japanese.texts import TRANSLATING
+from tools.japanese.rules import problems
+from tools.japanese.texts import TRANSLATING, Key
 from tools.notebooks import ROOT, WIDGET_VIEW, read
 
 NOTEBOOKS = [name for name in catalogue.sources() if name.endswith(".ipynb")]
@@ -23,8 +24,16 @@ def edition():
     return Edition()
 
 
-def test_every_message_has_a_sound_translation_and_none_is_left_over(edition):
+def test_every_translation_is_sound(edition):
+    assert [key for key, text in edition.translations.items() if problems(key, text)] == []
+
+
+@pytest.mark.skipif(
+    not os.environ.get("REQUIRE_TRANSLATIONS"), reason="only .ci/run requires a whole catalogue"
+)
+def test_everything_is_translated_and_nothing_is_left_over(edition):
     assert catalogue.faults(catalogue.wanted(), edition.translations) == []
+    assert [words for name in NOTEBOOKS for words in english_in(JA / name)] == []
 
 
 def test_every_message_can_be_collected():
@@ -33,8 +42,10 @@ def test_every_message_can_be_collected():
             if isinstance(node, ast.Call) and ast.unparse(node.func) in TRANSLATING:
                 is_handed_on = path.name == "text.py" and ast.unparse(node.args[0]) == "message"
                 assert is_handed_on or isinstance(node.args[0], ast.Constant), (path, node.lineno)
+    collected = catalogue.wanted()
     for exercise in by_name().values():
-        assert {*exercise.mistakes, *exercise.suspects, *exercise.hints[:2]} <= japanese().keys()
+        for message in (*exercise.mistakes, *exercise.suspects, *exercise.hints[:2]):
+            assert Key(None, message) in collected
 
 
 def test_the_pages_are_up_to_date_and_no_file_is_left_over(edition):
@@ -46,7 +57,7 @@ def test_the_pages_are_up_to_date_and_no_file_is_left_over(edition):
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_a_notebook_is_up_to_date_and_its_outputs_are_japanese(edition, name):
+def test_a_notebook_is_up_to_date(edition, name):
     english, saved = read(ROOT / name), read(JA / name)
     expected = edition.notebook(english, name)
     assert contents(saved) == contents(expected)
@@ -56,7 +67,6 @@ def test_a_notebook_is_up_to_date_and_its_outputs_are_japanese(edition, name):
         assert len(outputs) == len(wanted.get("outputs", []))
         for output in outputs:  # a glyph that the font lacks gives a warning
             assert output.get("name") != "stderr" and WIDGET_VIEW not in output.get("data", {})
-    assert english_in(JA / name) == []
 
 
 def test_links_lead_to_files_and_headings():

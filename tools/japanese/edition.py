@@ -25,7 +25,7 @@ class Edition:
         self.places[CREDITS] = f"ja/docs/{pages.CREDITS}"
 
     def swap(self, key: Key, line: str = "") -> str:
-        """What has no translation stays English, and the tests report it."""
+        """What has no translation stays English, and .ci/run reports it."""
         return self.translations.get(key, key.english)
 
     def notebook(self, english: NotebookNode, name: str) -> NotebookNode:
