@@ -15,11 +15,12 @@ from helpers.text import ipython_shell, say, tr
 LOOK_ALIKES = {
     "ー−–—―‐一": "-", "、": ",", "。": ".", "「": "[", "」": "]", "“”″": '"', "‘’′": "'",
     "×·": "*", "÷・": "/", "≦≤": "<=", "≧≥": ">=", "≠": "!=", "〜": "~", "¥": "\\",
-    "²": "**2", "π": "np.pi", "√": "np.sqrt", "хχ": "x", "оο": "o", "\u200b\ufeff": "",
+    "²": "**2", "π": "np.pi", "√": "np.sqrt", "х": "x", "оο": "o", "\u200b\ufeff": "",
 }  # fmt: skip
 PLAIN = str.maketrans({odd: plain for group, plain in LOOK_ALIKES.items() for odd in group})
-# A word in full-width letters, or one other character. After kana, ー is part of a word.
-ODD = re.compile(r"[Ａ-Ｚａ-ｚ０-９]+|(?!(?<=[ぁ-ヶｦ-ﾟ])[ーｰ])[^\x00-\x7f]")
+# A word in full-width letters, or one other character.
+ODD = re.compile(r"[Ａ-Ｚａ-ｚ０-９]+|[^\x00-\x7f]")
+REAL_JAPANESE = re.compile(r"[ぁ-ヶｦ-ﾟ][ーｰ]|[ぁ-ヶ一-鿿]一|一[ぁ-ヶ一-鿿]")  # as in データ and 一覧
 PIECES = re.compile(r"""#.*|"[^"]*"|'[^']*'|\w+""")  # a comment, a text or a word
 
 
@@ -29,7 +30,10 @@ def plain(text: str) -> str:
 
 
 def _odd_characters(line: str) -> list[re.Match[str]]:
-    return [odd for odd in ODD.finditer(line) if plain(odd[0]).isascii()]
+    real = {at for word in REAL_JAPANESE.finditer(line) for at in range(*word.span())}
+    return [
+        odd for odd in ODD.finditer(line) if plain(odd[0]).isascii() and odd.start() not in real
+    ]
 
 
 def _words(number: int, odd: re.Match[str], in_quotes: bool = False) -> str:
@@ -72,15 +76,19 @@ def _in_unreadable_code(error: SyntaxError, lines: list[str]) -> str:
     return ""
 
 
+def _spoils_a_name(odd: str, word: str, error: BaseException | None) -> bool:
+    name = unicodedata.normalize("NFKC", word)  # Python itself reads the name ｘ as x
+    is_slip = keyword.iskeyword(name) or (odd in name and not name.isascii())
+    return is_slip and (f"'{name}'" in str(error) or (odd == "ー" and plain(name).isascii()))
+
+
 def slip_in_lines(lines: Iterable[tuple[int, str]], error: BaseException | None) -> str:
-    """A word that the error names, such as xー1, or a text that is plain but for a slip: "、"."""
+    """A name such as xー1, or a text that is plain but for a slip, such as "、"."""
     for number, line in lines:
         for odd in _odd_characters(line):
-            around = (piece[0] for piece in PIECES.finditer(line) if piece.end() > odd.start())
+            around = (p[0] for p in PIECES.finditer(line) if p.start() <= odd.start() < p.end())
             piece = next(around, "#")
-            name = unicodedata.normalize("NFKC", piece)  # Python itself reads the name ｘ as x
-            is_slip = keyword.iskeyword(name) or not name.isascii()
-            if is_slip and f"'{name}'" in str(error):
+            if piece.isidentifier() and _spoils_a_name(odd[0], piece, error):
                 return _words(number, odd)
             is_text = piece[0] in "\"'" and "print(" not in line
             is_wide = unicodedata.east_asian_width(odd[0][0]) in "FW" or odd[0] == "−"
@@ -89,21 +97,29 @@ def slip_in_lines(lines: Iterable[tuple[int, str]], error: BaseException | None)
     return ""
 
 
+def _failed_lines(error: BaseException) -> list[tuple[int, str]]:
+    """The learner's last statement before the error, and the lines that set its variables."""
+    calls = traceback.walk_tb(error.__traceback__)
+    places = zip(calls, traceback.extract_tb(error.__traceback__), strict=False)
+    own = [place for (frame, _), place in places if frame.f_globals is ipython_shell().user_ns]
+    if not own or not own[-1].lineno:
+        return []
+    cell = list(enumerate(linecache.getlines(own[-1].filename), start=1))
+    failed = cell[own[-1].lineno - 1 : own[-1].end_lineno]
+    used = re.findall(r"\w+", "".join(line for _, line in failed))
+    return failed + [(n, line) for n, line in cell if line.partition("=")[0].strip() in used]
+
+
 def _after_cell(result: Any) -> None:
-    error, lines = result.error_before_exec or result.error_in_exec, []
-    if result.error_before_exec:
-        lines = list(enumerate(result.info.raw_cell.splitlines(), start=1))
-    elif error:
-        calls = traceback.walk_tb(error.__traceback__)
-        places = traceback.extract_tb(error.__traceback__)
-        for (frame, first), place in zip(calls, places, strict=False):
-            if frame.f_globals is ipython_shell().user_ns:
-                numbers = range(first, (place.end_lineno or first) + 1)
-                lines = [(n, linecache.getline(place.filename, n)) for n in numbers]
+    if result is None or result.success:
+        return
+    error = result.error_before_exec or result.error_in_exec
     if isinstance(error, SyntaxError):
         words = _in_unreadable_code(error, linecache.getlines(error.filename or ""))
+    elif result.error_before_exec:  # Ｔｒｕｅ
+        words = slip_in_lines(enumerate(result.info.raw_cell.splitlines(), start=1), error)
     else:
-        words = slip_in_lines(lines, error)
+        words = slip_in_lines(_failed_lines(error), error)
     if words:
         say(f"✗ {words}")
 

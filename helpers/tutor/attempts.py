@@ -95,6 +95,8 @@ def _note_where_it_ended(result: Attempt, guard: Guard) -> None:
         result.code = frame.f_code
         result.variables = {n: v for n, v in frame.f_locals.items() if isinstance(v, DATA)}
     guard.last_lines.clear()
+    if result.error:
+        result.error.__traceback__ = None
 
 
 def _same(before: np.ndarray, after: np.ndarray) -> bool:

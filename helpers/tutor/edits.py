@@ -191,7 +191,7 @@ def operators(text: Text) -> Iterator[Edit]:
         choices = _others(old, OPERATORS)
         if text.of(right) == "1":
             choices = [new for new in choices if new not in ("*", "/", "//")]
-        elif old == "*" and text.of(right) in ("2", "3", "4", *text.inputs):
+        elif old == "*" and (text.of(right) in ("2", "3", "4") or between.startswith(")")):
             choices.append("**")
         for new in choices:
             yield Edit(text.end(left), text.start(right), between.replace(old, new))

@@ -48,8 +48,8 @@ class Guard:
     def __init__(self, home: dict[str, Any], seconds: float, most_steps: float = math.inf) -> None:
         self.home = home  # the global names of the learner's code
         self.seconds, self.steps, self.most_steps = seconds, 0, most_steps
-        self.started, self.next_look = time.process_time(), time.monotonic() + 0.01
-        self.give_up_at = time.monotonic() + 2 * seconds + 1  # if it waits instead of working
+        self.started = time.process_time(), time.monotonic()
+        self.next_look = time.monotonic() + 0.01
         self.memory_at_start = 0
         self.is_running = self.is_over_limit = self.out_of_memory = False
         self.frame: FrameType | None = None  # the learner's function, with its variables
@@ -67,6 +67,8 @@ class Guard:
     def on_step(self, frame: FrameType, event: str, value: Any) -> Any:
         self.steps += 1
         if frame.f_globals is not self.home:
+            if frame.f_code.co_name == "<module>":  # a first import is slow, but it is no loop
+                self.started = time.process_time(), time.monotonic()
             return None
         if event == "call":
             self.frame = self.frame or frame
@@ -86,7 +88,10 @@ class Guard:
         now, memory = time.monotonic(), psutil.Process().memory_info().rss
         self.next_look, self.memory_at_start = now + 0.01, self.memory_at_start or memory
         self.out_of_memory = memory - self.memory_at_start > MEGABYTES * 1e6
-        too_slow = time.process_time() - self.started > self.seconds or now > self.give_up_at
+        worked, waited = time.process_time() - self.started[0], now - self.started[1]
+        too_slow = (
+            worked > self.seconds or waited > 2 * self.seconds + 1
+        )  # the computer may be busy
         if self.is_over_limit:
             self.most_steps = 0
         elif too_slow or self.out_of_memory:

@@ -16,8 +16,12 @@ from helpers.tutor.trial import Trial
 
 # Counted in lines and calls, not in seconds, so that every computer finds the same repairs.
 STEPS_IN_ALL, STEPS_FOR_ONE_INPUT, STEPS_TO_DEFINE = 300_000, 30_000, 200
-# Such code may pass, but no teacher would write it: x - x, x * 1, x + 0.
-POINTLESS = re.compile(r"\b([a-z]\w*) *[-/] *\1 *[]):\n]|[*/] *1(?![\w.])|[-+] *0(?![\w.])")
+# Code that no teacher would write, even if it passes.
+POINTLESS = re.compile(
+    r"\b([a-z]\w*) *[-/] *\1 *[]):\n]"  # x - x
+    r"|([*/] *1|[-+] *0)(?![\w.])"  # x * 1 and x + 0
+    r"|\*\* *\w+ *\*\*"  # 24**60**60, which would never end
+)
 
 
 class Repair(NamedTuple):
@@ -73,6 +77,8 @@ class Search:
         for case, right in self.tests:
             result = attempt(altered, case, guard.SECONDS, STEPS_FOR_ONE_INPUT)
             self.steps_left -= result.steps
+            if isinstance(result.error, guard.Stopped) and result.error.guard.is_over_limit:
+                self.steps_left = -1  # a few steps took all the time or memory: do not risk more
             if not result.gives(right):
                 return False
         return True

@@ -8,6 +8,7 @@ import ast
 import builtins
 import copy
 import io
+import math
 import warnings
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -79,7 +80,7 @@ def _stand_in(value: Any) -> Any:
         return copy.copy(value)
     is_defined = isinstance(value, type | FunctionType)  # UnitSpace, but no fitted space
     is_lesson_maths = is_defined and str(value.__module__).startswith("helpers.mt.")
-    is_tool = any(value is tool for tool in vars(_tools_of(np)).values())
+    is_tool = any(value is tool for m in (np, math) for tool in vars(_tools_of(m)).values())
     return value if type(value) in (int, float, bool, str) or is_tool or is_lesson_maths else None
 
 

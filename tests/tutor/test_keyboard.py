@@ -54,6 +54,7 @@ def run():
         ("np。mean(x)", 1, "【。】", "`.`"),
         ("2 * π", 1, "【π】", "`np.pi`"),
         ("np.loadtxt(\n    io.StringIO('1,2'),\n    delimiter='、',\n)", 3, "'【、】'", "mean `,`"),
+        ("comma = '，'\nnp.loadtxt(io.StringIO('1,2'), delimiter=comma)", 1, "【，】", "mean `,`"),
         ("%precision 3\nif x.any()：\n    pass", 2, "【：】", "`:`"),
     ],
 )
@@ -69,6 +70,9 @@ def test_a_cell_gets_one_line_and_keeps_its_error(run, code, line, marked, cure)
         "モーター + 1",
         "ｘ + ｕｎｋｎｏｗｎ",
         "ｘ +",
+        "一覧 + 統一",
+        "ｘ温度",
+        "label = '（s）'\n1 / 0",
         "データ[9]  # （１０番目）",
         "{'油温': 1}['圧力（kPa）']",
         "print('D²：', 1 / 0)",
@@ -90,6 +94,7 @@ def test_a_cell_that_works_gets_nothing(run):
     ("code", "marked"),
     [
         ("def rectify(x):\n    return (abs(x) + xー0) / 2", "x【ー】0"),
+        ("def to_kelvin(c):\n    cー= -273.15\n    return c", "c【ー】="),
         ("def rms(x):\n    ｒｅｔｕｒｎ (x**2).mean() ** 0.5", "【ｒｅｔｕｒｎ】"),
         ("def load_log(path):\n    return np.loadtxt(path, delimiter='、', skiprows=2)", "【、】"),
         ("def read_names(path):\n    return path.read_text().split()[2].split('，')", "【，】"),

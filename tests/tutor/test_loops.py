@@ -93,3 +93,13 @@ def test_it_works_in_a_plain_script(tmp_path):
     done = subprocess.run([sys.executable, script], cwd=ROOT, capture_output=True, timeout=60)
     assert b"line 5, in rms: while len(x):" in done.stdout
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_slow_first_import_is_not_taken_for_a_loop(short_wait, tmp_path, monkeypatch):
+    (tmp_path / "slow_library.py").write_text(
+        "import time\ntime.sleep(1.5)\nimport slow_library_part", encoding="utf-8"
+    )
+    (tmp_path / "slow_library_part.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    loop = "    for _ in [0] * 2000:\n        pass\n"
+    assert check_code(f"def to_kelvin(c):\n    import slow_library\n{loop}    return c + 273.15")
