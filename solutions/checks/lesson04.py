@@ -175,7 +175,7 @@ EXERCISES = {
             "Converting theta from degrees. It is in radians already.": (
                 lambda x, p, t: _in_units(x, _curve(x, p, np.radians(t)))
             ),
-            "Taking a ρ of 1 or −1: a column with itself, or one row with another row.": (
+            "Taking a ρ of 1 or -1: a column with itself, or one row with another row.": (
                 lambda x, p, t: _in_units(x, _curve(x.T, p, t))
             ),
         },
@@ -194,7 +194,7 @@ EXERCISES = {
             "A row is accepted when one z is within ±2. Both must be.": (
                 lambda x, rows, p: _outside(x, rows, p) & _calm(x, rows).any(axis=1)
             ),
-            "A z below −2 is accepted, but it does not look normal either. "
+            "A z below -2 is accepted, but it does not look normal either. "
             "Compare np.abs(z) with 2.": (
                 lambda x, rows, p: _outside(x, rows, p) & (z_scores(x, rows) <= 2).all(axis=1)
             ),

@@ -207,14 +207,14 @@ EXERCISES = {
         answer=lambda frames, allowed: np.isin(frames, [TOP, BOTTOM]).sum(axis=1) > allowed,
         cases=_loud_frames,
         mistakes={
-            "Only the samples at 32767 are counted. Those at −32768 are clipped too.": (
+            "Only the samples at 32767 are counted. Those at -32768 are clipped too.": (
                 lambda frames, allowed: (frames == TOP).sum(axis=1) > allowed
             ),
-            "Here −32767 counts as an end, and −32768 does not. That is what np.abs does in 16 "
+            "Here -32767 counts as an end, and -32768 does not. That is what np.abs does in 16 "
             "bits, where 32768 does not fit. Compare with each end separately.": (
                 lambda frames, allowed: (abs(frames) >= TOP).sum(axis=1) > allowed
             ),
-            "Samples at −32767 are counted, but the lower end is −32768.": (
+            "Samples at -32767 are counted, but the lower end is -32768.": (
                 lambda frames, allowed: (abs(frames.astype(int)) >= TOP).sum(axis=1) > allowed
             ),
             "A frame with exactly `allowed` clipped samples is marked. It needs more than that.": (
