@@ -1,7 +1,6 @@
 """Folders of daily files, and Excel workbooks."""
 
 import datetime
-import tracemalloc
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +8,7 @@ import pytest
 
 from helpers import read_table
 from helpers.files.tables.folder import files_of
+from helpers.text import BadInput
 
 
 def day(number, hours=range(4), names="time,a,b", pattern="2026/11/{d} {h}:00,{d}.{h},{h}.5"):
@@ -116,19 +116,49 @@ def sheet():
     return sheet
 
 
-@pytest.mark.parametrize("stray", [None, "T1048576", "XFD1048576", "XFD1"])
+@pytest.mark.parametrize("stray", [None, "T500", "BZ1"])
 @pytest.mark.parametrize("content", ["x", 5])
 def test_merged_and_stray_cells(sheet, tmp_path, stray, content):
     if stray:
         sheet[stray] = content
     sheet.parent.save(tmp_path / "log.xlsx")
-    tracemalloc.start()
     table = read_table(tmp_path / "log.xlsx")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
     assert list(table) == ["日付", "時刻", "1号機 温度", "1号機 圧力", "2号機 温度"]
     assert table["日付"].tolist() == list(pd.date_range("2026-11-01", periods=6, freq="h"))
-    assert peak < 20e6
+
+
+@pytest.mark.parametrize("stray", ["T1048576", "XFD1048576"])
+def test_a_cell_that_would_fill_the_memory_is_named(sheet, tmp_path, stray):
+    sheet[stray] = "x"
+    sheet.parent.save(tmp_path / "log.xlsx")
+    with pytest.raises(BadInput, match=stray):
+        read_table(tmp_path / "log.xlsx")
+
+
+@pytest.mark.parametrize(
+    "cover", [[], [["日報"]], [["作成日", datetime.date(2026, 1, 5)], ["版", 3]]]
+)
+def test_a_cover_sheet_names_the_other_sheets(sheet, tmp_path, cover):
+    front = sheet.parent.create_sheet("表紙")
+    for row in cover:
+        front.append(row)
+    sheet.parent.save(tmp_path / "log.xlsx")
+    with pytest.raises(BadInput, match="no table. The sheets are 'Sheet', '表紙'"):
+        read_table(tmp_path / "log.xlsx", sheet="表紙")
+
+
+def test_a_damaged_or_locked_workbook_is_read_whole_or_refused(sheet, tmp_path):
+    path = tmp_path / "log.xlsx"
+    sheet.parent.save(path)
+    whole, refusals = path.read_bytes(), 0
+    locked = whole.replace(b"PK\1\2\x14\3\x14\0\0", b"PK\1\2\x14\3\x14\0\1")
+    for raw in [locked, *(whole[:i] + b"?" * 9 + whole[i + 9 :] for i in range(9, len(whole), 97))]:
+        path.write_bytes(raw)
+        try:
+            assert len(read_table(path)) == 6
+        except BadInput:
+            refusals += 1
+    assert refusals > 10
 
 
 def test_an_old_xls_workbook():

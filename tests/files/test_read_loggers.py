@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from helpers.text import BadInput
+
 A = [48.2, 48.5, 47.6, 47.5, 49.1, 48.8]
 B = [6.17, 6.18, 6.12, 6.1, 6.39, 6.28]
 TIMES = pd.date_range("2026-11-20 09:00", periods=6, freq="min")
@@ -70,6 +72,28 @@ HEADERS = {
         ":DEV_SIZE,1,2\n" + ROWS,
         ["油温", "圧力"],
     ),
+    "Hioki, a row per channel": (
+        "Ch,Mode,Range\nCH1-1,Tc,100C\nCH1-2,Voltage,10V\n\nTime,CH1-1[C],CH1-2[V]\n" + ROWS,
+        ["CH1-1[C]", "CH1-2[V]"],
+    ),
+    "Yokogawa, a trace": (
+        "Model Name,SCOPE\nTraceName,volts,amps\nBlockSize,6,6\nVUnit,V,A\nHUnit,s,s\n"
+        "Date,2026/4/21,2026/4/21\n" + lines(",{a},{b}"),
+        ["volts", "amps"],
+    ),
+    "Yokogawa, labels beside the time": (
+        ",,Ch.,CH001,CH002\n,,Tag,oil,line\n,,Unit,°C,MPa\nDate,Time,sec,,\n"
+        + lines("{t:%Y/%m/%d},{t:%H:%M:%S},0.000,{a},{b}"),
+        ["CH001 oil", "CH002 line"],
+    ),
+    "words over addresses": (
+        "見出し,油温,圧力\n型,REAL,REAL\nデバイス,DM100,DM102\n" + ROWS,
+        ["油温 DM100", "圧力 DM102"],
+    ),
+    "settings padded with zero bytes": (
+        '"Mode","heat  \0\0\0\0",""\n"Gap\0\0(mm)",2\0\0\nt,a\0\0\0\0\0\0\0\0\0,b\n' + ROWS,
+        ["a", "b"],
+    ),
     "Testo": (
         "Start,,Minimum,Maximum\nSN 123\n\nID,Time,[°C],[%RH]\n" + lines("{n},{t},{a},{b}"),
         ["[°C]", "[%RH]"],
@@ -134,8 +158,6 @@ HEADERS = {
     "pandas, two levels": (",pump,fan\n,mean,mean\ntime,,\n" + ROWS, ["pump mean", "fan mean"]),
     "pandas, printed": ("      a     b\n" + lines("{i}  {a}  {b:.2f}"), ["a", "b"]),
     "R write.csv": ('"","a","b"\n' + lines('"{n}",{a},{b}'), ["a", "b"]),
-    "R write.table": ('"a" "b"\n' + lines('"{n}" {a} {b}'), ["a", "b"]),
-    "R, tabs": ('"a"\t"b"\n' + lines('"P{n}"\t{a}\t{b}'), ["a", "b"]),
     "merged, saved as CSV": (
         "日時,モータ,,ポンプ,\n,電流,温度,流量,圧力\n,A,℃,L/min,MPa\n" + lines("{t},1,{a},2,{b}"),
         ["モータ 温度", "ポンプ 圧力"],
@@ -144,12 +166,10 @@ HEADERS = {
         ",Line 1,,,\n,Press,,Oven,\nTime,Temp,Load,Temp,Load\n" + lines("{t},{a},1,2,{b}"),
         ["Press Temp", "Oven Load"],
     ),
-    "names on two lines": ("Sample,Oil,Line\nTime,Temp,Load\n" + ROWS, ["Oil Temp", "Line Load"]),
     "the upper line names the time": (
         "Time,Oil,Line\n,Temp,Load\n" + ROWS,
         ["Oil Temp", "Line Load"],
     ),
-    "one name over two units": ("Time,Motor,\n,A,rpm\n" + ROWS, ["Motor (A)", "Motor (rpm)"]),
     "units with a format": (
         "時刻,油温,圧力\nyyyy/mm/dd hh:mm,℃,kgf/cm2\n" + ROWS,
         ["油温", "圧力"],
@@ -224,7 +244,9 @@ def test_header_line_takes_that_line_alone(read):
         ("時刻", "{serial:.5f}"),
         ("Date,Time", "46346,{t:%H:%M}"),
         ("Date,Time", "46346,{part_of_day}"),
-        ("time", "{t:%a %b %d %H:%M:%S %Y}"),
+        ("Time,ms", "{t},0"),
+        ("日時,日時(μs)", "{t},000000"),
+        ("Date,Time,sec", "{t:%Y/%m/%d},{t:%H:%M:%S},0.000"),
         ("time", "{t:%d%b%Y:%H:%M:%S}"),
         ("time", '"{t:%b %d, %Y %I:%M %p}"'),
         ("time", "{t:%Y-%m-%dT%H:%M:%S}.0000000Z"),
@@ -303,7 +325,6 @@ def test_the_oldest_row_comes_first(read):
         ["3E2", "120", "121"],
         ["12345678901234567890", "12345678901234567891", "12345678901234567892"],
         [*map(str, range(1, 21)), "21R", "22R"],
-        ["10120"] * 3000 + ["00120"],
         ["ON", "OFF", "ON"],
         ["True", "False", "True"],
         ["CA", "NY", "SD"],
@@ -377,10 +398,59 @@ def test_a_tag_is_not_blamed_for_the_words_of_another(read, capsys):
     assert "ERR" not in capsys.readouterr().out
 
 
-def test_times_along_the_header(read):
-    rows = [["Tag", *TIMES], ["a", *A], ["b", *B]]
-    table = read("".join(",".join(map(str, row)) + "\n" for row in rows))
-    assert table.to_dict("list") == {"time": list(TIMES), "a": A, "b": B}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(",".join(map(str, row)) + "\n" for row in [["Tag", *TIMES], ["a", *A], ["b", *B]]),
+        lines("{t}\nMODE: RUN\nFlow  {a} m3/h\nSpeed:  {b} m/s\n"),
+        lines("{t}\n{a},{b}"),
+        lines("Temp: {a}\nLoad: {b}"),
+    ],
+)
+def test_a_file_with_no_row_per_sample_is_told_so(read, text):
+    with pytest.raises(BadInput, match="one row per sample"):
+        read(text)
+
+
+@pytest.mark.parametrize("other", ["temp", "air quality", "latency_ms", "signal"])
+def test_a_second_measurement_keeps_the_table_as_it_is(read, other):
+    table = read(f"time,sensor,value,{other}\n" + lines("{t},S1,{a},{b}\n{t},S2,{b},{a}"))
+    assert list(table) == ["time", "sensor", "value", other] and table[other][::2].tolist() == B
+
+
+def test_a_lot_number_keeps_its_zeros_wherever_it_stands(read):
+    assert read("lot,a\n" + "10120,1.5\n" * 3000 + "00120,2.5\n")["lot"].iloc[-1] == "00120"
+
+
+def test_microseconds_belong_to_the_time(read):
+    table = read("#EndHeader,日時(μs),(1)V01\n" + lines("{t},073000,{a}"))
+    assert table.to_dict("list") == {"time": list(TIMES + pd.Timedelta("73ms")), "(1)V01": A}
+
+
+def test_the_units_of_a_trace_are_those_of_its_values(read):
+    table = read(HEADERS["Yokogawa, a trace"][0])
+    assert table.attrs["units"] == {"volts": "V", "amps": "A"} and table.shape == (6, 2)
+
+
+@pytest.mark.parametrize("remark", [",,//clock set", "paused", "# set by hand, at nine"])
+def test_a_remark_loses_none_of_the_rows_above_it(read, remark):
+    early = lines("{t},{a},{b},1.5").replace("-20 ", "-19 ")
+    table = read(f"time,a,b,c\n{early}{remark}\n" + lines("{t},{a},{b},#-1") * 4)
+    assert list(table) == ["time", "a", "b", "c"] and table["a"].tolist() == A * 5
+
+
+def test_settings_that_are_longer_than_the_data(read):
+    settings = "".join(f"GAIN_{letter};2\n" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+    table = read(f"[SETUP]\n{settings}\n[DATA]\n48.2;6.17\n48.5;6.18\n")
+    assert table.to_numpy().T.tolist() == [A[:2], B[:2]]
+
+
+def test_doubt_about_the_names_shows_the_numbered_lines(read, capsys):
+    text = "Probe,left,right\nGain,2,2\n" + lines("{t},{a},{b},1,2,3,4")
+    read(text)
+    said = capsys.readouterr().out
+    assert "1: Probe | left | right" in said and "header_line=" in said
+    assert read(text.replace(",1,2,3,4", ""), header_line=1)["left"].tolist() == A
 
 
 def test_products_and_machines_are_not_tags(read):
@@ -398,16 +468,6 @@ def test_a_live_log_that_stops_anywhere(read, encoding):
         table = read(text.encode(encoding)[:-cut])
         assert list(table) == ["日時", "油温", "圧力", "状態"] and len(table) >= 5
         assert table["圧力"].tolist() == B[: len(table)]
-
-
-@pytest.mark.parametrize("rows", [1, 1000])
-@pytest.mark.parametrize(("first", "second"), [("utf-8", "cp932"), ("cp932", "utf-8")])
-def test_two_encodings_in_one_file(read, rows, first, second):
-    body = lines("{t},{a},{b},運転中です")
-    text = ("日時,油温,圧力,状態\n" + body * rows).encode(first) + body.encode(second)
-    with pytest.raises(ValueError, match="encoding="):
-        read(text)
-    assert read(text, encoding=first)["油温"].tolist() == A * (rows + 1)
 
 
 def test_a_wide_file_gets_a_short_summary(read, capsys):

@@ -289,7 +289,9 @@ def test_excel(read_excel, capsys):
     assert_columns(read_excel(sheets, sheet="cover"), {"x": [7]})
     assert_columns(read_excel({"text": [["a"], ["1,5"], ["1.234,5"]]}), {"a": [1.5, 1234.5]})
     elapsed = [["t", "a"], *([datetime.timedelta(hours=h), h + 0.5] for h in (23, 25))]
-    assert read_excel({"log": elapsed})["t"].tolist() == ["23:00:00", "25:00:00"]
+    elapsed.append([datetime.timedelta(hours=25, seconds=0.1), 1.5])
+    assert read_excel({"log": elapsed})["t"].tolist() == ["23:00:00", "25:00:00", "25:00:00.100"]
+    assert_columns(read_excel({"unsplit": [["a,b"], ["1.5,2.5"], ["2.5,3.5"]]}), {"b": [2.5, 3.5]})
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Read a table of measurements, as loggers, historians and spreadsheets really save it.
 
-1. source.py and excel.py turn a file into text, and lines.py cuts that into cells.
+1. source.py opens a file. lines.py gives the rows of a text, and excel.py those of a sheet.
 2. layout.py finds the data, and header.py their names.
 3. body.py reads the rows, without the remarks and totals, and makes columns of them.
 4. folder.py joins files, times.py gives each row its time, and tags.py each tag a column.
@@ -45,14 +45,11 @@ def read_table(
     codes, such as `missing=[-999]`. You need the other options only when a message asks for
     one. Lines count from 1, as in Excel, and `header_line=0` means that there is no header.
     """
-    options = Options(
-        codes_in(missing), encoding, separator, decimal, header_line, last_line, sheet
-    )
-    read = _read(path, options)
+    codes = codes_in(missing)
+    read = _read(path, Options(codes, encoding, separator, decimal, header_line, last_line, sheet))
 
     notes = list(read.notes.values())
-    table = tags.upright(read.table, notes)
-    table = times.with_times(table, "ymd" if year_first else ORDERS.get(day_first), notes)
+    table = times.with_times(read.table, "ymd" if year_first else ORDERS.get(day_first), notes)
     table = folder.without_overlaps(table, notes)
     wide, units = tags.one_column_per_tag(table, read.words, notes)
     words = read.words if wide is table else {}  # they belong to the columns as they were read
@@ -94,12 +91,8 @@ def _notes_on_gaps(table: pd.DataFrame, words: dict[str, pd.Series]) -> list[str
         rows = first_few(np.flatnonzero(table[name].isna()))
         note = tr("Column {name!r} has no number in row {rows}.", name=name, rows=rows)
         if name in words:
-            note = tr(
-                "Column {name!r} has no number in row {rows}. Found there: {words}.",
-                name=name,
-                rows=rows,
-                words=quoted([word[:20] for word in words[name].unique()[:3]]),
-            )
+            found = quoted([word[:20] for word in words[name].unique()[:3]])
+            note = tr("{note} Found there: {words}.", note=note, words=found)
         notes.append(note)
     if others := names[MOST_COLUMNS_WITH_GAPS:]:
         notes.append(tr("These columns have gaps too: {names}.", names=quoted(others, 5)))

@@ -1,20 +1,19 @@
 """Read one file into columns of floats and text, without the lines that are not samples."""
 
-import io
 import re
-import warnings
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.files.tables import columns, remarks
-from helpers.files.tables.cells import NO_VALUE, find_decimal, kind_of, to_number
+from helpers.files.tables.cells import ID_NAME, find_decimal, kind_of, to_number
 from helpers.files.tables.header import Header, find_header
 from helpers.files.tables.layout import Layout, find_layout
 from helpers.files.tables.reading import NoTable, Options, Reading
-from helpers.files.tables.source import read_text
+from helpers.files.tables.source import open_source
 from helpers.text import first_few, quoted, refusal, tr
 
 NO_MARK = "\x01"  # as the decimal mark, this makes pandas leave 1.5 and 1,5 as text
@@ -23,10 +22,9 @@ _WRAPPING = re.compile(r'^\s+|\s+$|^="(.*)"$')  # padding, and Excel's ="00120"
 
 def read_file(path: Path, options: Options) -> Reading:
     notes: dict[str, str] = {}
-    text, separator = read_text(path, options, notes)
-    layout = find_layout(text, separator, options)
+    layout = find_layout(open_source(path, options, notes), options)
     header = find_header(layout, options.header_line)
-    notes |= _notes_on_layout(layout, header, options)
+    notes |= _notes_on_layout(layout, header)
 
     cells, decimal = _read_cells(layout, header, options.decimal)
     skipped = remarks.find_remarks(cells, layout, options.missing)
@@ -37,29 +35,31 @@ def read_file(path: Path, options: Options) -> Reading:
     if table.empty:
         raise NoTable(tr("Found only totals and remarks, and no rows of samples."))
     if lines := sorted(skipped + totals):
-        notes["remarks"] = tr(
-            "Skipped as blank, a remark or a total: line {n}.", n=first_few(lines)
-        )
+        notes["among"] = tr("Skipped as blank, a remark or a total: line {n}.", n=first_few(lines))
     if short := remarks.find_short_rows(table, layout):
         table.loc[short, table.select_dtypes(float).columns] = np.nan
         notes["short"] = tr("Line {lines} lacks a value, so none is used.", lines=first_few(short))
 
     names = _names(table, words, layout, header)
-    table = pd.DataFrame({name: table[j] for j, name in names.items()}, copy=False)
+    table = table[list(names)].set_axis(list(names.values()), axis=1)
     units = {names[j]: unit for j, unit in header.units.items() if j in names}
     return Reading(table, [path], notes, units, {names[j]: words[j] for j in words if j in names})
 
 
-def _notes_on_layout(layout: Layout, header: Header, options: Options) -> dict[str, str]:
+def _notes_on_layout(layout: Layout, header: Header) -> dict[str, str]:
     unused = [row for row in layout.above if row.line not in header.lines]
     notes = {}
     if above := [" ".join(row.filled)[:30] for row in unused if row.filled]:
         notes["above"] = tr("Skipped above the data: {texts}.", texts=quoted(above, 3))
     if below := [" ".join(row.filled)[:30] for row in layout.below if row.filled]:
         notes["below"] = tr("Skipped below the data: {texts}.", texts=quoted(below, 3))
-    if not header.lines and options.header_line is None:
-        line = layout.sample[0].line
-        notes["header"] = tr("Found no header. If it is line {n}, give header_line={n}.", n=line)
+    if header.is_doubtful:
+        notes["header"] = tr(
+            "Cannot tell which line holds the names. Give its number, as in header_line={n}, or "
+            "header_line=0 if none does:{lines}",
+            n=header.lines[0] if header.lines else layout.sample[0].line,
+            lines=layout.lines_with_words(),
+        )
     return notes
 
 
@@ -67,50 +67,21 @@ def _read_cells(layout: Layout, header: Header, decimal: str | None) -> tuple[pd
     """The cells, with the line numbers as index, and the decimal mark if the first rows show it."""
     # A spare column shows whether a line has too many cells.
     width = 1 + max(len(header.names), *(len(row.kinds) for row in layout.sample))
-    texts = _text_columns(layout, header, width)
-    numbers = [cell for j in range(width) if j not in texts for cell in layout.column(j)[:20]]
+    firsts = [layout.column(j) for j in range(width)]
+    texts = {j for j in range(width) if _may_be_text(firsts[j], header.name(j))}
+    numbers = [cell for j in range(width) if j not in texts for cell in firsts[j][:20]]
     decimal = decimal or find_decimal(numbers)[0] or NO_MARK
 
-    separator, first = layout.separator, layout.sample[0]
-    names = separator.join(map(str, range(width))).encode() + b"\n"
-    lines = names + memoryview(layout.text)[first.start : layout.end]
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            cells = pd.read_csv(
-                io.BytesIO(lines),
-                sep=r"\s+" if separator == " " else separator,
-                decimal=decimal,
-                usecols=range(width),
-                index_col=False,
-                dtype=dict.fromkeys(texts, object),
-                na_values={j: [""] if j in texts else NO_VALUE for j in range(width)},
-                keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=f"{separator} ".encode() in lines[:10_000],
-            )
-    except pd.errors.ParserError:
-        raise refusal('A cell opens with " and never closes. Correct it.') from None
+    first = layout.sample[0]
+    cells = layout.source.cells(slice(first.start, layout.end), width, texts, decimal)
     cells.columns, cells.index = range(width), cells.index + first.line
-    if b'"' in lines and lines.count(b"\n") > len(cells) + 1:
-        remarks.require_closed_quotes(cells, layout)
+    remarks.require_closed_quotes(cells, layout)
     return cells, decimal
 
 
-def _text_columns(layout: Layout, header: Header, width: int) -> set[int]:
-    """The columns that pandas must not turn into numbers, because something could be lost."""
-    texts, whole = set(), set()
-    for j in range(width - 1):
-        cells = layout.column(j)
-        if not cells or columns.is_words(cells) or columns.is_codes(cells, header.name(j)):
-            texts.add(j)
-        elif all(cell.isdigit() for cell in cells):
-            whole.add(j)
-    # Is there a cell such as 00120 or 3E2 further down? Searches with a fixed start are quick.
-    mark = re.escape(layout.separator)
-    codes = [rf'{start}0\d+[{mark}"\r\n]' for start in (mark, "\n", '"')] + [r"E\d"]
-    if whole and any(re.search(code.encode(), layout.text) for code in codes):
-        return texts | whole
-    return texts
+def _may_be_text(cells: list[str], name: str) -> bool:
+    """If so, pandas must not make numbers of the column, because something could be lost."""
+    return bool(ID_NAME.search(name)) or columns.is_words(cells) or columns.is_codes(cells, name)
 
 
 def _convert(
@@ -120,22 +91,21 @@ def _convert(
     unread = {j: column for j, column in cells.items() if column.dtype.kind not in "fiu"}
     labels = [j for j in unread if _is_labels(unread[j], j, layout, header, missing)]
     if decimal == NO_MARK:
-        numbers = [cell for j in unread if j not in labels for cell in unread[j].unique()]
-        decimal = _settle_decimal([cell for cell in numbers if isinstance(cell, str)], layout)
+        distinct = [cell for j in unread if j not in labels for cell in unread[j].unique()]
+        decimal = _settle_decimal([cell for cell in distinct if isinstance(cell, str)], layout)
     codes = [to_number(code, ".") for code in missing]
-    table, words = {}, {}
+    table: dict[int, Any] = {}
+    words = {}
     for j, column in cells.items():
         if j in labels:
             table[j] = columns.as_text(column).astype("str")
             if any(map(_WRAPPING.search, columns.some_cells(column))):
                 table[j] = table[j].str.replace(_WRAPPING, r"\1", regex=True).replace("", np.nan)
             continue
-        table[j] = columns.as_numbers(column, decimal)
-        if codes:
-            table[j] = table[j].mask(table[j].isin(codes))
-        if table[j].hasnans and len(found := column[table[j].isna()].dropna()):
-            words[j] = columns.as_text(found).str.strip()
-    return pd.DataFrame(table, copy=False), words
+        table[j] = columns.as_numbers(column, decimal, codes)
+        if (is_unread := np.isnan(table[j]) & pd.notna(column.to_numpy())).any():
+            words[j] = columns.as_text(column[is_unread]).str.strip()
+    return pd.DataFrame(table, cells.index, copy=False), words
 
 
 def _is_labels(column: pd.Series, j: int, layout: Layout, header: Header, gaps: list[str]) -> bool:
@@ -172,7 +142,7 @@ def _names(
     width = max(len(header.names or layout.sample[0].cells), len(layout.pattern.kinds))
     names, seen = {}, Counter[str]()
     for j, column in table.items():
-        if not header.name(j) and not column.count() and (j >= width or j not in words):
+        if not header.name(j) and column.isna().all() and (j >= width or j not in words):
             continue
         if j >= width and column.dtype == float:
             raise refusal(

@@ -120,6 +120,11 @@ def _kind_of_shape(shape: bytes) -> Kind:
     return "date" if len(cell) < 60 and is_stamp(cell) else "text"
 
 
+def is_word(cell: str) -> bool:
+    """Is it text, other than a word for a failed reading?"""
+    return kind_of(cell) == "text" and not ERROR_WORD.fullmatch(plain(cell))
+
+
 def find_decimal(cells: Iterable[str]) -> tuple[str | None, str | None]:
     """The decimal mark that the cells show, if any, and a cell that could be read both ways."""
     only: dict[str, list[str]] = {".": [], ",": []}

@@ -1,20 +1,22 @@
 """Make each column floats or text. Cells that pandas leaves as text get a second look."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.cells import ERROR_WORD, ID_NAME, UNIT, kind_of, plain, to_number
+from helpers.files.tables.cells import ERROR_WORD, ID_NAME, UNIT, is_word, kind_of, plain, to_number
 
 PADDED = re.compile(r"""('|=")?0\d+"?""")  # 00120
+_PLACES = np.random.default_rng(0).random(200)  # not evenly spaced, as rows may take turns
 
 
-def spell(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+def spell(cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return "" if cell is None else str(cell)
 
 
 def map_distinct(column: pd.Series, function: Callable[[Any], Any]) -> pd.Series:
@@ -30,13 +32,19 @@ def as_text(column: pd.Series) -> pd.Series:
     return map_distinct(column, spell).astype("str")
 
 
-def as_numbers(column: pd.Series, decimal: str) -> pd.Series:
-    """NaN for each cell that holds no number."""
+def as_numbers(column: pd.Series, decimal: str, gaps: Sequence[float] = ()) -> np.ndarray:
+    """NaN for each cell that holds no number, or a code for a gap."""
     if column.dtype.kind not in "fiu":
         column = map_distinct(column, lambda cell: to_number(cell, decimal))
-    numbers = column.astype(float)
-    is_infinite = np.isinf(numbers.to_numpy())
-    return numbers.mask(is_infinite) if is_infinite.any() else numbers
+    numbers = column.to_numpy(float)
+    return np.where(np.isin(numbers, [*gaps, np.inf, -np.inf]), np.nan, numbers)
+
+
+def numbers_or_text(column: pd.Series) -> pd.Series:
+    """For a column that was put together from cells of both kinds."""
+    if is_words(some_cells(column)) or is_codes(column.dropna().unique(), str(column.name)):
+        return as_text(column)
+    return pd.Series(as_numbers(column, "."), column.index)
 
 
 def first_cell(column: pd.Series) -> str:
@@ -45,14 +53,20 @@ def first_cell(column: pd.Series) -> str:
 
 def some_cells(column: pd.Series) -> list[str]:
     """A few hundred cells from all over the column: enough to judge it."""
-    cells = column.sample(min(len(column), 200), random_state=np.random.default_rng(0)).dropna()
-    return [spell(cell) for cell in cells.tolist()] or [first_cell(column)]
+    cells = np.asarray(column, object)
+    if len(cells) > len(_PLACES):
+        cells = cells[(_PLACES * len(cells)).astype(int)]
+    return [spell(cell) for cell in cells[pd.notna(cells)]] or [first_cell(column)]
 
 
 def holds_stamps(column: pd.Series) -> bool:
     """Is it text, and mostly dates or times of day?"""
     cells = some_cells(column) if column.dtype.kind == "O" else []
     return 2 * sum(kind_of(cell) == "date" for cell in cells) > len(cells)
+
+
+def has_decimals(column: pd.Series) -> bool:
+    return column.dtype == float and bool((column % 1).any())
 
 
 def first_dates(table: pd.DataFrame) -> pd.Series | None:
@@ -62,10 +76,9 @@ def first_dates(table: pd.DataFrame) -> pd.Series | None:
 
 def is_words(cells: list[str]) -> bool:
     """Is this a column of text or dates? A sensor's column may hold a few kinds of word."""
-    numbers = Counter(cell for cell in cells if kind_of(cell) == "number")
-    others = (cell for cell in cells if kind_of(cell) in ("text", "date"))
-    words = Counter(cell for cell in others if not ERROR_WORD.fullmatch(cell.strip()))
-    return words.total() > numbers.total() and len(words) >= len(numbers)
+    numbers = [cell for cell in cells if kind_of(cell) == "number"]
+    words = [cell for cell in cells if kind_of(cell) == "date" or is_word(cell)]
+    return len(words) > len(numbers) and len(set(words)) >= len(set(numbers))
 
 
 def is_codes(cells: Iterable[object], name: str, zeros_are_padding: bool = False) -> bool:

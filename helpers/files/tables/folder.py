@@ -31,7 +31,7 @@ def table_files(folder: Path) -> list[Path]:
 
 
 def is_report(path: Path) -> bool:
-    with suppress(OSError, KeyError, RuntimeError, zipfile.BadZipFile), path.open("rb") as file:
+    with suppress(Exception), path.open("rb") as file:  # reading it will say what is wrong
         if path.suffix.lower() == ".xlsx":
             return REPORT_CREATED in zipfile.ZipFile(file).read("docProps/core.xml")
         return REPORT_COLUMNS in file.readline(2**20)
@@ -120,10 +120,7 @@ def _join(readings: list[Reading]) -> Reading:
 
     table = pd.concat(tables)
     for name in table.columns[table.dtypes == "object"]:  # numbers in one file, text in another
-        if columns.is_words(columns.some_cells(table[name])) or columns.is_codes(table[name], name):
-            table[name] = columns.as_text(table[name])
-        else:
-            table[name] = columns.as_numbers(table[name], ".")
+        table[name] = columns.numbers_or_text(table[name])
     sources = [reading.sources[0] for reading in readings]
     all_words = {name: pd.concat(found) for name, found in words.items()}
     return Reading(table, sources, notes, readings[0].units, all_words)
@@ -137,19 +134,16 @@ def _files(table: pd.DataFrame) -> pd.Series:
 def first_rows(table: pd.DataFrame, sources: list[Path]) -> dict[int, str]:
     """The rows at which another file takes over, and that file."""
     files = _files(table).to_numpy()
-    return {
-        int(row): str(sources[files[row]]) for row in np.flatnonzero(np.diff(files, prepend=-1))
-    }
+    starts = np.flatnonzero(np.diff(files, prepend=-1))
+    return {int(row): str(sources[files[row]]) for row in starts}
 
 
 def files_of(table: pd.DataFrame) -> np.ndarray:
     """The path of each row's file, or "". The rows must have kept the numbers they were given."""
     sources = table.attrs.get("sources", [])
-    if len(sources) == 1:
-        return np.full(len(table), sources[0], object)
     starts = table.attrs.get("first_rows", {})
-    if table.index.dtype.kind != "i":
-        return np.full(len(table), "", object)
+    if not starts or table.index.dtype.kind != "i":
+        return np.full(len(table), sources[0] if len(sources) == 1 else "", object)
     paths = np.array(["", *starts.values()], object)
     return paths[np.searchsorted(list(starts), table.index, side="right")]
 

@@ -6,30 +6,31 @@ Units are kept apart from the names. All other rows are titles or settings.
 """
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from helpers.files.tables.cells import UNIT, kind_of, names_a_time, plain, words
-from helpers.files.tables.layout import Layout
-from helpers.files.tables.lines import Row, rows_of
+from helpers.files.tables.layout import Layout, Pattern
+from helpers.files.tables.lines import Row, split_lines
 from helpers.text import refusal
 
 # A first cell that says what its row holds, and so is not the name of the first column.
-UNITS_LABEL = words(r"\W*(\w_)?(units?(_label)?|単位|einheit)\W*")
+UNITS_LABEL = words(r"\W*(\w_|[vh]|vertical |horizontal )?(units?(_label)?|単位|einheit)\W*")
 NAMES_LABEL = words(
-    r"\W*((tag|signal|channel|ch|item)\W?(name|comment|no)?|name|(\w+_)?comment|description|kind"
-    r"|(ch|タグ|信号|項目|チャンネル|チャネル)(名称?|コメント)?|名称|コメント)\W*"
+    r"\W*((tag|signal|trace|channel|ch|item)\W?(name|comment|no)?|name|(\w+_)?comment|description"
+    r"|kind|endheader|(ch|タグ|信号|項目|チャンネル|チャネル)(名称?|コメント)?|名称|コメント)\W*"
 )
-SETTING = words(r".*\d ?±.*|±.*|(u?d?int|bin|real|float|dec|hex|bool|d?word)\d*")  # 20±0.1, REAL
-TITLE_WORD = words(r"\s\d|[:=]|^#")  # Run 7, Operator: Sato
-BEFORE_TIME = words("sample|elapsed|test|log|run|local|測定|記録|経過")
+TIME_UNITS_LABEL = words(r"\W*[hx].*unit.*")  # HUnit, X_Unit
+# Tolerances and types, such as 20±0.1 or REAL, and a PLC's devices, such as D100.
+SETTING = words(r"[\d. ]*±.*|(u?(d?int|short)|bi[nt]|real|float|dec|hex|bool|d?word)\d*(\[.*)?")
+ADDRESS = re.compile(r"(.*[\]:])?%?(D[MBT]?|[EFG][MD]|Z[RF]|L?W|R|M[RWD]?)\d[\w.]*")
 
 
-@dataclass
-class Header:
+class Header(NamedTuple):
     names: list[str]  # "" for a column with no name
     units: dict[int, str]
     lines: list[int]  # those that gave the names and units
+    is_doubtful: bool
 
     def name(self, column: int) -> str:
         return self.names[column] if column < len(self.names) else ""
@@ -37,139 +38,124 @@ class Header:
 
 def find_header(layout: Layout, header_line: int | None) -> Header:
     filled = [row for row in layout.above if re.search(r"[\w%°℃]", "".join(row.filled))]
-    rows = [_in_columns(row, layout) for row in filled[-30:]]
+    rows = [_in_columns(row, layout) for row in filled[-100:]]
     unit_rows = [row for row in rows if _is_units(row, layout)]
-    if header_line:
-        name_rows = [_in_columns(layout.above[0], layout)]
-    else:
-        name_rows = _find_names(rows, unit_rows, layout)
+    others = [row for row in rows if row not in unit_rows]
+    found = [_in_columns(layout.above[0], layout)] if header_line else _name_rows(others, layout)
+    # Failing that, the names may be numbers, units or types.
+    last = [row for row in others[-1:] + rows[-1:] if len(row.kinds) >= len(layout.pattern.kinds)]
+    name_rows = found or list(filter(layout.pattern.is_covered_by, last))[:1]
     if header_line == 0 or not name_rows:
-        return Header([], {}, [])
+        return Header([], {}, [], is_doubtful=header_line is None)
     if not header_line:
-        _require_enough_names(name_rows, layout)
+        _require_a_name_per_column(max(name_rows, key=lambda row: len(row.cells)), layout)
 
     lines, units = [row.line for row in name_rows], {}
-    if unit_rows := [row for row in unit_rows if row.line > lines[0] or _has(row, UNITS_LABEL)]:
+    unit_rows = [row for row in unit_rows if row.line > lines[0] or _has(row, UNITS_LABEL)]
+    if unit_rows := [row for row in unit_rows if not _has(row, TIME_UNITS_LABEL)]:
         units = {j: _unit(cell) for j, cell in enumerate(unit_rows[-1].cells) if _unit(cell)}
         lines.append(unit_rows[-1].line)
-    return Header(_with_units_where_needed(_joined(name_rows, layout), units), units, lines)
+    return Header(_joined(name_rows, layout), units, lines, is_doubtful=not found)
 
 
 def _in_columns(row: Row, layout: Layout) -> Row:
     """The row, cut so that it has one cell for each column of the data, if that can be done."""
-    kinds = layout.pattern.kinds
+    kinds, line = layout.pattern.kinds, row.text.rstrip()
+    date = kinds.index("date") if "date" in kinds else 0
     if layout.separator != " " and len(row.cells) >= len(kinds):
-        return row
-    line, data = layout.line_of(row), layout.line_of(layout.sample[0])
-    cuts = [next(rows_of(line.encode(), mark)).cells for mark in ",;\t" if mark in line]
+        return _with_label_first(row, date + kinds.count("date"))
+    cuts = [next(split_lines([line], mark)) for mark in ",;\t" if mark in line]
     cuts.append(row.cells)
     if layout.separator == " ":  # a name may hold a space too, as in "Oil (C)" or "Part no"
         text = line.strip().removeprefix("# ")
         cuts += [re.split(r"\s+(?![\s(\[])", text), re.split(r"\s\s+|\t", text)]
 
-    date = kinds.index("date") if "date" in kinds else 0
-    is_from_r = line.count('"') == 2 * len(row.cells) and re.match(r'".*[^"]$', data)
+    first = layout.sample[0]
+    is_indented = line[: first.text.find(first.cell(0)) + len(first.cell(0))].isspace()
     for cells in [cells for cells in cuts if len(cells) == len(kinds) - 1]:
         if kinds[date : date + 2] == ["date", "date"]:  # one name for the date and the time
             cuts.append([*cells[: date + 1], "time of day", *cells[date + 1 :]])
-        elif is_from_r or (date and names_a_time(cells[date - 1])):  # row names have no name
+        elif is_indented or (date and names_a_time(cells[date - 1])):  # row numbers have no name
             cuts.append(["", *cells])
-    if layout.separator == " " and "  " in line and "  " in data:
-        cuts.append(_by_position(line, data))
-    cells = next((cells for cells in cuts if len(cells) == len(kinds)), row.cells)
-    return Row(cells, row.line, row.start, row.end)
+    return Row(next((cells for cells in cuts if len(cells) == len(kinds)), row.cells), row.line)
 
 
-def _by_position(line: str, data: str) -> list[str]:
-    """In aligned text, each word belongs to the value that stands under it."""
-    spans = [value.span() for value in re.finditer(r"\S+", data)]
-    columns: list[list[str]] = [[] for _ in spans]
-    for word in re.finditer(r"\S+( \S+)*", line):
-        overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
-        if sum(overlap > 0 for overlap in overlaps) > 1:
-            return []
-        columns[overlaps.index(max(overlaps))].append(word[0])
-    return [" ".join(column) for column in columns]
+def _with_label_first(row: Row, after_the_time: int) -> Row:
+    """A label such as Tag may stand at the right of the time's columns: ",,Tag,TI-101"."""
+    place = next((j for j in range(after_the_time + 1) if row.cell(j)), 0)
+    if place and (NAMES_LABEL.fullmatch(row.cell(place)) or UNITS_LABEL.fullmatch(row.cell(place))):
+        return Row([row.cell(place), *[""] * place, *row.cells[place + 1 :]], row.line)
+    return row
+
+
+def _mostly(like: re.Pattern[str], row: Row, pattern: Pattern) -> bool:
+    cells = [cell for cell in pattern.over_sensors(row) if cell]
+    return 2 * sum(bool(like.fullmatch(cell)) for cell in cells) >= max(1, len(cells))
 
 
 def _has(row: Row, label: re.Pattern[str]) -> bool:
     return bool(label.fullmatch(plain(row.cell(0))))
 
 
-def _over_sensors(row: Row, layout: Layout) -> list[str]:
-    columns = layout.pattern.sensors or range(len(layout.pattern.kinds))
-    return [plain(row.cell(j)) for j in columns]
-
-
-def _is_full(row: Row, layout: Layout) -> bool:
-    """Does it cover most columns? The first may have no name."""
-    columns = [j for j, kind in enumerate(layout.pattern.kinds) if kind != "empty"]
-    if columns[0] == 0 and len(columns) > 1 and not row.cell(0):
-        columns = columns[1:]
-    return sum(bool(row.cell(j)) for j in columns) > len(columns) / 2
-
-
 def _is_units(row: Row, layout: Layout) -> bool:
     if _has(row, UNITS_LABEL) and layout.pattern.kinds[0] != "text":
         return True
-    cells = [cell for cell in _over_sensors(row, layout) if cell]
-    units = [cell for cell in cells if UNIT.fullmatch(cell)]
-    if not units or len(units) < len(cells) / 2:
+    if not _mostly(UNIT, row, layout.pattern):
         return False
     if not row.cell(0) or _has(row, UNIT) or _has(row, UNITS_LABEL):
         return True
     # With a word at its start, it may be the names themselves: "time,V,A" or "No.,[°C],[%RH]".
     earlier = [other for other in layout.above if other.line < row.line and other.filled]
-    if not earlier or not _is_full(earlier[-1], layout):
+    if not earlier or not layout.pattern.is_covered_by(earlier[-1]):
         return False
-    could_be_words = all(unit.isalpha() and not unit.startswith("deg") for unit in units)
-    if could_be_words and len(set(cells)) == len(cells):
-        above = earlier[-1]
-        return above.line == row.line - 1 and names_a_time(above.cell(0)) and not above.values
-    return True
-
-
-def _find_names(rows: list[Row], unit_rows: list[Row], layout: Layout) -> list[Row]:
-    others = [row for row in rows if row not in unit_rows]
-    no_settings = [r for r in others if not all(map(SETTING.fullmatch, _over_sensors(r, layout)))]
-    if chosen := _name_rows(no_settings, layout) or _name_rows(others, layout):
-        return chosen
-    for row in others[-1:] + rows[-1:]:  # the names may be numbers, dates or units
-        if len(row.kinds) >= len(layout.pattern.kinds) and _is_full(row, layout):
-            return [row]
-    return []
+    has_repeats = len(set(row.filled)) < len(row.filled)
+    return has_repeats or names_a_time(earlier[-1].cell(0)) or not names_a_time(row.cell(0))
 
 
 def _name_rows(rows: list[Row], layout: Layout) -> list[Row]:
     """Go up from the data, and collect the rows whose words are part of the names."""
+    pattern = layout.pattern
     chosen: list[Row] = []
     for row in reversed(rows):
-        if any(_is_full(other, layout) for other in chosen):
-            belongs = _adds_to(chosen, row, layout)
+        if _mostly(SETTING, row, pattern):
+            continue
+        if not any(map(pattern.is_covered_by, chosen)):
+            belongs = _could_be_names(row, pattern)
+        elif _describes_a_channel(row, chosen[-1]):
+            break
         else:
-            belongs = _could_be_names(row, layout)
+            belongs = _adds_to(chosen, row, layout)
         if belongs:
             chosen.insert(0, row)
-    return chosen if chosen and _is_full(Row(_joined(chosen, layout)), layout) else []
+    return chosen if chosen and pattern.is_covered_by(Row(_joined(chosen, layout))) else []
 
 
-def _could_be_names(row: Row, layout: Layout) -> bool:
-    kinds = [kind_of(cell) for cell in _over_sensors(row, layout) if cell]
+def _could_be_names(row: Row, pattern: Pattern) -> bool:
+    kinds = [kind_of(cell) for cell in pattern.over_sensors(row) if cell]
     if kinds.count("number") + kinds.count("date") > len(kinds) / 2:  # as in "time,1,2,3"
         starts_like_names = names_a_time(row.cell(0)) or _has(row, NAMES_LABEL)
-        return starts_like_names and "date" not in kinds and _is_full(row, layout)
+        return starts_like_names and "date" not in kinds and pattern.is_covered_by(row)
     names_some_columns = not row.values and (not row.cell(0) or names_a_time(row.cell(0)))
-    return _is_full(row, layout) or names_some_columns
+    return pattern.is_covered_by(row) or names_some_columns
+
+
+def _describes_a_channel(row: Row, names: Row) -> bool:
+    """A table of settings may have a row for each channel, such as "CH1,Voltage,10 V"."""
+    first = row.cell(0)
+    is_named = any(first == name or _is_within(first, name) for name in names.filled[1:])
+    return is_named and bool(re.search(r"\d", first))
 
 
 def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
     """Does this row belong to the names below it?"""
-    first, below = row.cell(0), chosen[0]
-    tells_apart = _different_names([row, *chosen], layout) > _different_names(chosen, layout)
-    cells = _over_sensors(_spread(row, chosen[-1], layout), layout)
+    pattern, first, below = layout.pattern, row.cell(0), chosen[0]
+    names, longer_names = Row(_joined(chosen, layout)), Row(_joined([row, *chosen], layout))
+    before, after = (set(pattern.over_sensors(each)) - {""} for each in (names, longer_names))
+    tells_apart = len(after) > len(before)
+    cells = pattern.over_sensors(_spread(row, chosen[-1], layout))
     is_uniform = len(cells) > 1 and len(set(cells)) == 1
     is_varied = not is_uniform and cells.count("") <= len(cells) / 2 and not row.values
-    over_dates = {row.cell(j) for j, kind in enumerate(layout.pattern.kinds) if kind == "date"}
+    over_dates = {row.cell(j) for j, kind in enumerate(pattern.kinds) if kind == "date"}
     if _has(row, NAMES_LABEL) and over_dates <= {"", first}:
         return tells_apart or (is_varied and len(cells) > 1)
     if row.values or (first and len(set(row.filled)) == 1):
@@ -180,25 +166,10 @@ def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
     starts_like_names = first in ("", below.cell(0)) or names_a_time(first)
     if tells_apart:
         return touches or starts_like_names
-    if not touches or not is_varied or _has(below, NAMES_LABEL):
-        return False
-    if starts_like_names:
-        return ":" not in first
-    return _is_upper_half(row, below, layout) and (bool(below.cell(0)) or len(cells) > 1)
-
-
-def _different_names(rows: list[Row], layout: Layout) -> int:
-    return len(set(_over_sensors(Row(_joined(rows, layout)), layout)) - {""})
-
-
-def _is_upper_half(row: Row, below: Row, layout: Layout) -> bool:
-    """Is it "Sample,Oil,Line" over "Time,Temp,Load", and not a title that is just as wide?"""
-    is_aligned = layout.separator != " " or "  " in layout.line_of(row)
-    if not is_aligned or any(TITLE_WORD.search(plain(cell)) for cell in row.filled):
-        return False
-    if names_a_time(below.cell(0)) and not _has(row, BEFORE_TIME):
-        return False
-    return not below.cell(0) or len(row.filled) == len(below.filled) > 2
+    if _mostly(ADDRESS, names, pattern):  # words say more than addresses
+        return is_varied and (starts_like_names or len(row.kinds) == len(below.kinds) > 2)
+    is_upper_half = touches and starts_like_names and ":" not in first
+    return is_varied and is_upper_half and not _has(below, NAMES_LABEL)
 
 
 def _spread(row: Row, names: Row, layout: Layout) -> Row:
@@ -231,7 +202,7 @@ def _without_labels(parts: list[str], layout: Layout) -> list[str]:
     """In the first column, "Tag" or "hh:mm" describes its row, and "#" starts a comment."""
     own = [part for part in parts if part and not NAMES_LABEL.fullmatch(part)]
     if not own:
-        own = ["time" if layout.pattern.kinds[0] == "date" else parts[-1]]
+        own = [{"date": "time", "empty": ""}.get(layout.pattern.kinds[0], parts[-1])]
     first, *others = own
     return [re.sub(r"^# ?([^\d ])", r"\1", first), *(p for p in others if not UNIT.fullmatch(p))]
 
@@ -247,28 +218,16 @@ def _unit(cell: str) -> str:
     return re.sub(r"^[(\[（](.*)[)\]）]$", r"\1", cell.strip())
 
 
-def _with_units_where_needed(names: list[str], units: dict[int, str]) -> list[str]:
-    """A name over several columns, such as Motor over A and rpm, needs their units."""
-    for j in range(2, len(names)):
-        if not names[j] and j in units and j - 1 in units:
-            names[j] = names[j - 1]
-    whole = names.copy()
-    for j, unit in units.items():
-        if j < len(names) and names[j]:
-            namesakes = [k for k, other in enumerate(names) if other == names[j]]
-            if any(units.get(k) != unit for k in namesakes):
-                whole[j] = f"{names[j]} ({unit})"
-    return whole
-
-
-def _require_enough_names(rows: list[Row], layout: Layout) -> None:
-    row = max(rows, key=lambda row: len(row.cells))
+def _require_a_name_per_column(row: Row, layout: Layout) -> None:
     names, values = len(row.cells), len(layout.pattern.kinds)
+    if row.kinds.count("date") > max(2, names / 2):
+        raise refusal("Line {n} holds times. Save the data with one row per sample.", n=row.line)
     if names < values or (layout.separator == " " and names > values):
         raise refusal(
             "Line {line} has {names} names for {values} columns. Give header_line={line} if they "
-            "belong to the first columns, or else add the missing names.",
+            "belong to the first columns, or the number of the line that holds the names:{lines}",
             line=row.line,
             names=names,
             values=values,
+            lines=layout.lines_with_words(),
         )

@@ -8,20 +8,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 
 import numpy as np
 
-from helpers.files.tables.cells import (
-    ERROR_WORD,
-    Kind,
-    is_statistic,
-    marks_a_total,
-    plain,
-    to_number,
-)
-from helpers.files.tables.lines import Row, find_separator, line_start, rows_of
+from helpers.files.tables.cells import Kind, is_statistic, is_word, marks_a_total, plain, to_number
+from helpers.files.tables.excel import Sheet
+from helpers.files.tables.lines import Row, Text, numbered
 from helpers.files.tables.reading import NoTable, Options
-from helpers.files.tables.source import UNREADABLE
 from helpers.text import refusal, tr
 
 
@@ -49,13 +43,12 @@ class Pattern:
         # Where the first column holds text, totals are judged later, with all the rows in sight.
         if "date" in kinds or (self.kinds[0] != "text" and is_statistic(row.filled[0])):
             return False
-        words = [plain(row.cells[j]) for j in self.sensors if row.kind(j) == "text"]
-        strange = [word for word in words if not ERROR_WORD.fullmatch(word)]
+        words = sum(is_word(row.cell(j)) for j in self.sensors)
         if len(row.cells) < len(self.kinds):  # its last cells are missing, or it is a setting
             return numbers > 0 and ("text" not in row.kinds or 2 * numbers > len(kinds))
         if numbers:
-            return len(strange) <= numbers
-        return not strange and bool(words or not row.kinds)
+            return words <= numbers
+        return not words and ("text" in kinds or not row.kinds)
 
     def _fits_by_key(self, row: Row, key: int) -> bool:
         numbers = [row.kind(j) for j in self.sensors].count("number")
@@ -73,65 +66,76 @@ class Pattern:
         if self.kinds[key] == "number":
             is_whole_row = numbers == len(self.sensors) > 1
             return (is_whole_row or bool(re.search(r"\d", label))) and not label.startswith("#")
-        return label[0].isdigit() or bool(ERROR_WORD.fullmatch(label))
+        return label[0].isdigit() or not is_word(label)
 
     def is_names(self, row: Row) -> bool:
         """Does it hold different words, in the columns where the data have numbers or dates?"""
         columns = [j for j, kind in enumerate(self.kinds) if kind in ("number", "date")]
-        words = [plain(row.cells[j]) for j in columns if row.kind(j) == "text"]
-        words = [word for word in words if not ERROR_WORD.fullmatch(word)]
+        words = [row.cell(j) for j in columns if is_word(row.cell(j))]
         return not row.values and len(set(words)) == len(words) > len(columns) / 2
+
+    def is_covered_by(self, row: Row) -> bool:
+        """Does the row have something in most columns? The first may have no name."""
+        columns = [j for j, kind in enumerate(self.kinds) if kind != "empty"]
+        if columns[0] == 0 and len(columns) > 1 and not row.cell(0):
+            columns = columns[1:]
+        return sum(bool(row.cell(j)) for j in columns) > len(columns) / 2
+
+    def over_sensors(self, row: Row) -> list[str]:
+        return [plain(row.cell(j)) for j in self.sensors or range(len(self.kinds))]
 
 
 @dataclass
 class Layout:
-    text: bytes
+    source: Text | Sheet
     separator: str
     pattern: Pattern
     above: list[Row]
     sample: list[Row]  # the first rows of data
     below: list[Row]
-    end: int  # where in the text the data end
-
-    def line_of(self, row: Row) -> str:
-        return self.text[row.start : row.end].decode().rstrip()
+    end: int  # where in the source the data end
 
     def column(self, j: int) -> list[str]:
         """The first cells of a column that hold something."""
         return [row.cell(j) for row in self.sample if row.values and row.kind(j) != "empty"]
 
+    def lines_with_words(self) -> str:
+        """Those that may hold the names, for a message."""
+        rows = [row for row in self.above if len(row.filled) > row.values]
+        return numbered(rows[-12:] + self.sample[:1])
 
-def find_layout(text: bytes, separator: str | None, options: Options) -> Layout:
-    if options.last_line:
-        text = text[: line_start(text, options.last_line + 1)]
-    start = line_start(text, options.header_line or 1)
-    mark = separator or find_separator(text[start : start + 200_000])
-    head = _head(text, mark, start, options.header_line or 1)
+
+def find_layout(source: Text | Sheet, options: Options) -> Layout:
+    head = _head(source, options.header_line or 1)
     given = head[:1] if options.header_line else []
     head = head[len(given) :]
 
+    if not any(row.values for row in head):
+        raise NoTable(tr("Found no rows of numbers. It starts:{lines}", lines=numbered(head[:5])))
     typical = _typical_rows(head)
     first, last = head.index(typical[0]), head.index(typical[-1])
     pattern = Pattern(typical[0].kinds, _key(head[first : last + 1]))
+    _require_a_row_per_sample(head[first : last + 1], pattern)
     top = _top(head, first, pattern)
-    end, below = _bottom(text, mark, pattern, typical)
+    end, below = _bottom(source, pattern, typical)
     sample = [row for row in head[top:] if row.start < end]
-    layout = Layout(text, mark, pattern, given + head[:top], sample, below, end)
 
-    lines = (layout.line_of(row).strip() for row in sample if row.values)
-    if not separator and mark == "," and all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", s) for s in lines):
+    lines = (row.text.strip() for row in sample if row.values)
+    is_open = isinstance(source, Text) and source.separator == "," and not options.separator
+    if is_open and all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", line) for line in lines):
         if options.decimal == ",":  # each line, such as 56,63, is one number
-            return find_layout(text, ";", options)
-        if layout.above and len(layout.above[-1].cells) == 1:
+            source.separator = ";"
+            return find_layout(source, options)
+        if any(len(row.cells) == 1 for row in (given + head[:top])[-1:]):
             raise refusal('Give decimal="," if 1,5 is one number, or separator="," if two.')
-    return layout
+    return Layout(source, source.separator, pattern, given + head[:top], sample, below, end)
 
 
-def _head(text: bytes, separator: str, start: int, line: int) -> list[Row]:
+def _head(source: Text | Sheet, first_line: int) -> list[Row]:
     """Enough rows to get past a long block of settings, and few enough to be quick."""
     rows: list[Row] = []
     filled = values = run = 0
-    for row in rows_of(text, separator, start, line):
+    for row in source.rows(first_line):
         has_seen_enough = filled > 2000 or (filled > 60 and values > 1500) or len(rows) > 20_000
         if run > 40 or has_seen_enough:
             break
@@ -147,21 +151,37 @@ def _typical_rows(head: list[Row]) -> list[Row]:
     """The rows with the commonest pattern. A row with more values has more say."""
     rows = [row for row in head if row.values]
     rows = [row for row in rows if not is_statistic(row.filled[0])] or rows
-    if not rows:
-        raise NoTable(tr('Found no rows of numbers. If it has some, try separator=";" or ",".'))
     rows = [row for row in rows if "number" in row.kinds] or rows
     votes: Counter[tuple[Kind, ...]] = Counter()
     for row in rows:
         votes[tuple(row.kinds)] += row.values**2
     kinds = list(votes.most_common(1)[0][0])
     typical = [row for row in rows if row.kinds == kinds]
+    if kinds[0] != "text":
+        return typical
 
-    # Settings such as "Interval,60" can look like data. Then the names come after them.
+    # Settings such as "Interval,60" can look like data. Then the data come after them, under
+    # a heading of their own, or the names stand among them.
+    later = list(dropwhile(lambda row: row.values, head[head.index(typical[-1]) :]))
+    later = [row for row in later if row.kind(0) != "text" and "number" in row.kinds]
+    labels = {re.sub(r"\d", "", row.cell(0)) for row in typical}
+    if len(labels) > 3 and any(row.values >= max(2, typical[0].values) for row in later):
+        return _typical_rows(later)
     pattern = Pattern(kinds, None)
     names = next((r for r in head if len(r.kinds) >= len(kinds) and pattern.is_names(r)), None)
-    if names and kinds[0] == "text" and names.line < typical[len(typical) // 2].line:
+    if names and names.line < typical[len(typical) // 2].line:
         return [row for row in typical if row.line > names.line]
     return typical
+
+
+def _require_a_row_per_sample(rows: list[Row], pattern: Pattern) -> None:
+    """Not lines of several kinds in turn, or "Speed: 1.5" and "Rate: 12" on lines of their own."""
+    rows = [row for row in rows if row.values]
+    labels = [row.cell(0) for row in rows if row.cell(0).endswith((":", "=", "："))]
+    odd = [row for row in rows if row.kinds != pattern.kinds and not pattern.fits(row)]
+    odd = [row for row in odd if not any(map(marks_a_total, row.filled[:2]))]
+    if len(odd) > max(3, len(rows) / 5) or 1 < len(set(labels)) < len(labels) / 2:
+        raise refusal("Each sample takes several lines. Save the data with one row per sample.")
 
 
 def _key(rows: list[Row]) -> int | None:
@@ -180,38 +200,36 @@ def _key(rows: list[Row]) -> int | None:
 
 
 def _top(head: list[Row], top: int, pattern: Pattern) -> int:
-    """Go up from the first typical row to the first row of data."""
+    """Go up from the first typical row to the first row of data, past any remarks."""
+    is_past_a_remark = False
     for i in reversed(range(top)):
         row = head[i]
-        if not row.filled:
-            continue
         # A row such as ",1,2,3" with nothing above it numbers the columns, and "Gain,2,2"
         # under the names is a setting.
         is_numbering = i == 0 and not row.cell(0)
         is_setting = row.kind(0) == "text" and not re.search(r"\d", row.cell(0))
-        if not pattern.fits(row) or (pattern.key == 0 and (is_numbering or is_setting)):
-            break
-        top = i
+        is_sample = pattern.fits(row) and not (pattern.key == 0 and (is_numbering or is_setting))
+        is_whole = len(row.cells) >= len(pattern.kinds) and row.values > 1
+        is_certain = is_whole and row.kind(0) == pattern.kinds[0] != "text"
+        if is_sample and (is_certain or not is_past_a_remark):
+            top = i
+        elif row.filled:
+            if pattern.is_covered_by(row) and not row.text.startswith(("# ", "//")):
+                break
+            is_past_a_remark = True
     return top
 
 
-def _bottom(
-    text: bytes, separator: str, pattern: Pattern, typical: list[Row]
-) -> tuple[int, list[Row]]:
+def _bottom(source: Text | Sheet, pattern: Pattern, typical: list[Row]) -> tuple[int, list[Row]]:
     """Go up from the end to the last row of data. Returns where it ends, and the rows below."""
     below: list[Row] = []
-    end = len(text)
-    while end > typical[0].end:
-        start = text.rfind(b"\n", 0, end - 1) + 1
-        line = text[start:end]
-        if line.strip(separator.encode() + b"\r\n"):
-            if line.count(b'"') % 2 and not line.endswith(UNREADABLE):
-                break  # the end of a cell that has several lines
-            row = next(rows_of(line, separator))
-            is_short = len(row.cells) < min(len(other.cells) for other in typical[:5])
-            being_written = not line.endswith(b"\n") and (is_short or line.endswith(UNREADABLE))
-            if pattern.fits(row) and not being_written:
-                break
-            below.append(row)
-        end = start
-    return end, below[::-1]
+    for row in source.rows_from_the_end():
+        is_short = len(row.cells) < min(len(other.cells) for other in typical[:5])
+        is_cut = row.text.endswith("\N{REPLACEMENT CHARACTER}")
+        is_being_written = is_cut or (is_short and not row.text.endswith("\n"))
+        is_sample = pattern.fits(row) and not is_being_written
+        ends_a_long_cell = row.text.count('"') % 2 and not is_cut
+        if is_sample or ends_a_long_cell or row.end <= typical[0].end:
+            break
+        below.append(row)
+    return row.end, below[::-1]

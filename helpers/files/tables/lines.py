@@ -1,11 +1,14 @@
-"""Cut text into rows of cells."""
+"""Cut text into rows of cells: one by one at its two ends, and with pandas in between."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+
+import pandas as pd
 
 from helpers.files.tables.cells import Kind, kind_of
 from helpers.files.tables.reading import require_shape
@@ -16,16 +19,17 @@ from helpers.text import refusal
 class Row:
     cells: list[str]
     line: int = 0  # counting from 1
-    start: int = 0  # where in the text it starts and ends
+    start: int = 0  # where in the text or sheet it starts and ends
     end: int = 0
+    text: str = "\n"  # as it stands in a text file
     kinds: list[Kind] = field(init=False)  # without the empty cells at the end
     filled: list[str] = field(init=False)
     values: int = field(init=False)  # how many cells are numbers or dates
 
     def __post_init__(self) -> None:
-        self.filled = [cell.strip() for cell in self.cells if cell.strip()]
+        self.filled = list(filter(None, map(str.strip, self.cells)))
         require_shape(1, len(self.filled))
-        self.kinds = [kind_of(cell) if cell else "empty" for cell in self.cells]
+        self.kinds = list(map(kind_of, self.cells))
         while self.kinds and self.kinds[-1] == "empty":
             self.kinds.pop()
         self.values = self.kinds.count("number") + self.kinds.count("date")
@@ -37,25 +41,62 @@ class Row:
         return self.kinds[column] if column < len(self.kinds) else "empty"
 
 
-def rows_of(text: bytes, separator: str, start: int = 0, line: int = 1) -> Iterator[Row]:
-    """The separator " " stands for any run of spaces and tabs."""
-    position = start
+@dataclass
+class Text:
+    data: bytes  # UTF-8, which pandas reads fastest
+    separator: str  # " " stands for any run of spaces and tabs
 
-    def lines() -> Iterator[str]:
-        nonlocal position, line
-        while position < len(text):
-            end = text.find(b"\n", position) + 1 or len(text)
-            content = text[position:end].decode().replace("\r", "")
-            position, line = end, line + 1
-            yield re.sub(r"[ \t\n]+", " ", content).strip(" ") if separator == " " else content
+    def rows(self, first_line: int = 1) -> Iterator[Row]:
+        file = io.BytesIO(self.data)
+        start, line = file.seek(line_start(self.data, first_line)), first_line
+        for cells in split_lines(map(bytes.decode, file), self.separator):
+            text = self.data[start : file.tell()].decode()
+            yield Row(cells, line, start, file.tell(), text)
+            start, line = file.tell(), line + text.count("\n")
 
-    first = line
+    def rows_from_the_end(self) -> Iterator[Row]:
+        end = len(self.data)
+        while end:
+            start = self.data.rfind(b"\n", 0, end - 1) + 1
+            text = self.data[start:end].decode()
+            if text.strip(self.separator + "\r\n"):
+                yield Row(next(split_lines([text], self.separator)), 0, start, end, text)
+            end = start
+
+    def cells(self, span: slice, width: int, texts: set[int], decimal: str) -> pd.DataFrame:
+        """The columns in `texts` stay text. The others become numbers where that is plain."""
+        names = self.separator.join(map(str, range(width))).encode() + b"\n"
+        lines = names + memoryview(self.data)[span]
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                return pd.read_csv(
+                    io.BytesIO(lines),
+                    sep=r"\s+" if self.separator == " " else self.separator,
+                    decimal=decimal,
+                    usecols=range(width),
+                    index_col=False,
+                    dtype=dict.fromkeys(texts, object),
+                    na_values=["", "nan", "NaN"],
+                    keep_default_na=False,
+                    skip_blank_lines=False,
+                    skipinitialspace=f"{self.separator} ".encode() in lines[:10_000],
+                )
+        except pd.errors.ParserError:
+            raise refusal('A cell opens with " and never closes. Correct it.') from None
+
+
+def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    lines = (line.replace("\r", "") for line in lines)
+    if separator == " ":
+        lines = (re.sub(r"[ \t\n]+", " ", line).strip(" ") for line in lines)
     try:
-        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
-            yield Row(cells, first, start, position)
-            first, start = line, position
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
     except csv.Error:
         raise refusal('A cell opens with " and never closes. Correct it.') from None
+
+
+def numbered(rows: list[Row]) -> str:
+    return "".join(f"\n{row.line:6}: {' | '.join(row.filled)[:70]}" for row in rows)
 
 
 def line_start(text: bytes, line: int) -> int:
@@ -80,6 +121,6 @@ def find_separator(text: bytes) -> str:
 
 def _score(lines: list[str], separator: str) -> tuple[int, int, int]:
     """The digits in cells that are numbers or dates, how many such cells, and how many others."""
-    cells = [c for line in lines for row in rows_of(line.encode(), separator) for c in row.filled]
+    cells = [cell for line in lines for cell in next(split_lines([line], separator)) if cell]
     values = [cell for cell in cells if kind_of(cell) in ("number", "date")]
     return len(re.sub(r"\D", "", "".join(values))), len(values), len(cells) - len(values)

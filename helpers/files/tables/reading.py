@@ -47,10 +47,9 @@ def codes_in(missing: Any) -> list[str]:
     texts = [plain(str(code)) for code in given if code is not None]
     codes = [code for text in texts for code in re.split(r", +|[;、] *", text)]
     for code in codes:
-        is_word = re.match(r"[^\d\W_ー]|#", code) and "," not in code or not re.search(r"\d", code)
-        if isinstance(missing, dict) or not (
-            is_word or re.fullmatch(r"[+-]?[\d.]+([eE].*)?", code)
-        ):
+        is_word = re.fullmatch(r"[A-Za-z#][^,]*|\D*", code)
+        is_number = re.fullmatch(r"[+-]?\d*\.?\d*([eE][+-]?\d+)?", code)
+        if isinstance(missing, dict) or not (is_word or is_number):
             raise refusal("Write the missing codes as a list of numbers, such as [-999, 9999].")
     return codes
 

@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.files.tables.cells import STATISTICS, is_statistic, kind_of, label_of, marks_a_total
 from helpers.files.tables.columns import spell
 from helpers.files.tables.layout import Layout, Pattern
-from helpers.files.tables.lines import Row
+from helpers.files.tables.lines import Row, Text
 from helpers.text import refusal
 
 _MAY_BE_A_LABEL = re.compile(r"ave(rage)?|avg|max(imum)?|min(imum)?|range|count|std|sd|3s")
@@ -20,12 +20,12 @@ def find_remarks(cells: pd.DataFrame, layout: Layout, missing: list[str]) -> lis
     kinds = layout.pattern.kinds
     first_value = next(j for j, kind in enumerate(kinds) if kind in ("number", "date"))
     watched = {first_value} | {j for j, kind in enumerate(kinds) if kind == "date"}
-    suspects = cells[np.any([_lacks(cells[j], kinds[j]) for j in watched], axis=0)]
-    found = []
-    for line, values in zip(suspects.index, suspects.to_numpy(object, na_value=""), strict=True):
-        if _is_remark(Row([spell(value) for value in values], line), layout, missing):
-            found.append(line)
-    return found
+    is_suspect = np.any([_lacks(cells[j], kinds[j]) for j in watched], axis=0)
+    if not is_suspect.any():
+        return []
+    suspects = cells[is_suspect].astype(object).fillna("")
+    rows = (Row(list(map(spell, values)), line) for line, *values in suspects.itertuples())
+    return [row.line for row in rows if _is_remark(row, layout, missing)]
 
 
 def _lacks(column: pd.Series, kind: str) -> np.ndarray:
@@ -44,6 +44,8 @@ def _lacks(column: pd.Series, kind: str) -> np.ndarray:
 def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
     pattern = layout.pattern
     if not row.filled or any(row.filled == old.filled for old in layout.above):
+        return True
+    if row.filled[0].startswith(("# ", "//")) and not row.values:
         return True
     if len(row.filled) > 1 and pattern.is_names(row) and not set(row.filled) & set(missing):
         raise refusal(
@@ -65,16 +67,18 @@ def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
 
 def find_totals(table: pd.DataFrame, pattern: Pattern) -> list[int]:
     """Totals that look like samples: under a column of text, or at the foot with no label."""
-    labels = _suspect_labels(table, pattern)
-    if labels.empty:
+    found = _suspect_labels(table, pattern)
+    if not found:
         return []
+    labels = pd.Series(found).sort_index()
     sensors = table[pattern.sensors].select_dtypes(float)
     samples = sensors.drop(index=labels.index)
     totals: set[int] = set()
     for word, rows in labels.groupby(labels).groups.items():
         is_single = word and len(rows) == 1 and not _MAY_BE_A_LABEL.fullmatch(word)
         is_plain = pattern.key is None and (is_single or re.fullmatch(STATISTICS["sum"], word))
-        if is_plain or _all_add_up(word, sensors.loc[rows], samples):
+        parts = ((sensors.loc[end], samples.loc[start:end]) for start, end in pairwise([0, *rows]))
+        if is_plain or all(_adds_up(word, row, above) for row, above in parts):
             totals.update(rows)
     # At the foot, statistics come in a block: beside a known one, or after an empty line.
     once = labels[labels != ""].drop_duplicates(keep=False)
@@ -84,7 +88,7 @@ def find_totals(table: pd.DataFrame, pattern: Pattern) -> list[int]:
     return sorted(totals)
 
 
-def _suspect_labels(table: pd.DataFrame, pattern: Pattern) -> pd.Series:
+def _suspect_labels(table: pd.DataFrame, pattern: Pattern) -> dict[int, str]:
     """The lines with a word such as Max, and those of the last three that have no label: ""."""
     texts = [j for j, kind in enumerate(pattern.kinds) if kind == "text"]
     key = next(iter(texts), None) if pattern.key is None else pattern.key
@@ -94,16 +98,7 @@ def _suspect_labels(table: pd.DataFrame, pattern: Pattern) -> pd.Series:
     for j in texts[:2]:
         words = [word for word in table[j].unique() if is_statistic(str(word))]
         labels |= table[j][table[j].isin(words)].map(label_of).to_dict()
-    return pd.Series(labels).sort_index()
-
-
-def _all_add_up(word: str, suspects: pd.DataFrame, samples: pd.DataFrame) -> bool:
-    """Is each that statistic of the samples since the one before it, or of all samples above it?"""
-    for before, line in pairwise([0, *suspects.index]):
-        is_subtotal = _adds_up(word, suspects.loc[line], samples.loc[before:line])
-        if not is_subtotal and not _adds_up(word, suspects.loc[line], samples.loc[:line]):
-            return False
-    return True
+    return labels
 
 
 def _adds_up(word: str, row: pd.Series, above: pd.DataFrame) -> bool:
@@ -119,14 +114,17 @@ def _adds_up(word: str, row: pd.Series, above: pd.DataFrame) -> bool:
 
 def find_short_rows(table: pd.DataFrame, layout: Layout) -> list[int]:
     """With spaces as the separator, an empty cell moves the later values to the left."""
-    if layout.separator != " " or not layout.pattern.sensors:
+    if not isinstance(layout.source, Text) or layout.separator != " " or not layout.pattern.sensors:
         return []
-    last, lines = layout.pattern.sensors[-1], layout.text.split(b"\n")
+    last, lines = layout.pattern.sensors[-1], layout.source.data.split(b"\n")
     return [n for n in table.index[table[last].isna()] if len(lines[n - 1].split()) <= last]
 
 
 def require_closed_quotes(cells: pd.DataFrame, layout: Layout) -> None:
     """A stray " makes one cell of everything up to the next, whole rows included."""
+    text = layout.source.data if isinstance(layout.source, Text) else b""
+    if b'"' not in text or text.count(b"\n", 0, layout.end) <= cells.index[-1]:
+        return  # no cell has several lines
     whole_row = f"\n(?:[^\n]*?{re.escape(layout.separator)}){{{len(layout.pattern.kinds) - 1}}}"
     for _, column in cells.select_dtypes(exclude="number").items():
         swallowed = column.astype("str").str.contains(whole_row)

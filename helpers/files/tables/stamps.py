@@ -10,7 +10,7 @@ ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _HALF = r"(?:午前|午後|AM|PM)?"
 
-_DAY_AND_REST = re.compile(
+DAY_AND_REST = re.compile(
     rf"""^['\ ]* (?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
     (   (?:\d{{4}}|\d\d?) [-/.年]\ ? \d\d? [-/.月]\ ? \d{{1,4}}日?
       | (?:{"|".join(ERAS)})\.?\ ? (?:\d\d?|元) [/.年]\ ? \d\d? [/.月]\ ? \d\d?日?
@@ -31,13 +31,7 @@ _CLOCK = re.compile(
 
 def split(cell: str) -> tuple[str, str]:
     """The day, and whatever follows it."""
-    return split_lines(cell)[0]
-
-
-def split_lines(lines: str) -> list[tuple[str, str]]:
-    if lines[:3].isalpha():  # Fri Nov 20 09:00:00 2026
-        lines = re.sub(r"(?m) (\S+:\S+) (\d{4})$", r" \2 \1", lines)
-    return _DAY_AND_REST.findall(lines)
+    return DAY_AND_REST.findall(cell)[0]
 
 
 def is_stamp(cell: str) -> bool:
@@ -83,12 +77,3 @@ def read_clock(text: str) -> float:
     if hours >= 36 or int(minute) >= 60 or int(second) > 60:
         return float("nan")
     return 3600 * hours + 60 * int(minute) + float(f"{second}.{fraction}")
-
-
-def read_offset(text: str) -> float:
-    """The seconds by which a time such as 9:00+09:00 is ahead of UTC."""
-    found = re.search(r"([+-])(\d\d?:?\d*)$", text)
-    if not found:
-        return 0
-    sign, clock = found.groups()
-    return read_clock(clock) if sign == "+" else -read_clock(clock)

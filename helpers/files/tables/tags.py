@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables.cells import ERROR_WORD, ID_NAME, kind_of, names_a_time, plain, words
-from helpers.files.tables.columns import as_text, holds_stamps
+from helpers.files.tables.cells import ID_NAME, is_word, names_a_time, plain, words
+from helpers.files.tables.columns import as_text, has_decimals, holds_stamps, numbers_or_text
 from helpers.files.tables.reading import require_shape
 from helpers.text import quoted, tr
 
@@ -16,24 +16,11 @@ TAG = words(
     r"_?\W?(name|id|index)?|name|名称|(タグ|信号|変数|センサー?|(測定)?項目)(名称?|id|no\.?)?"
 )
 VALUE = words(r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ")
-FLAG = words(
-    r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?|(.*_)?ms|millitm"
-)
+FLAG = words(r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?")
 UNITS = words(r"(eng\w*\W?)?units?|uom|単位|einheit")
 OPC_GOOD = 192
+MOST_KINDS_OF_FLAG = 8
 MOSTLY = 0.7  # of the tags have a value at each time, if they are logged together
-
-
-def upright(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Where times run along the header, each row is a tag. Swap the rows and columns."""
-    times = [name for name in table if kind_of(name) == "date" and table[name].dtype == float]
-    tags = table.iloc[:, 0]
-    if len(times) < max(3, table.shape[1] / 2) or tags.dtype == float or not tags.is_unique:
-        return table
-    require_shape(len(times), len(table))
-    notes.append(tr("Each tag in column {name!r} became a column.", name=tags.name))
-    turned = table[times].set_axis(tags.fillna("").tolist()).T
-    return turned.reset_index(names="date and time" if "time" in turned else "time")
 
 
 def one_column_per_tag(
@@ -41,13 +28,11 @@ def one_column_per_tag(
 ) -> tuple[pd.DataFrame, dict[str, str]]:
     """Rows of time, tag and value become one row per time. Also returns the tags' units."""
     times = [name for name in table if _holds_times(table[name])]
-    value = _value_column(table, times) if times else None
-    if not value or not (keys := _tag_columns(table, times, value)):
+    values = _measurements(table, times) if times else []
+    if len(values) != 1 or not (keys := _tag_columns(table, times, value := values[0])):
         return table, {}
-    dates = table.select_dtypes("datetime")
-    constant = [name for name in dates if dates[name].nunique() == 1]  # such as a query's start
-    if len(constant) < dates.shape[1]:
-        times = [name for name in times if name not in constant]
+    fixed = [name for name in table.select_dtypes("datetime") if table[name].nunique() == 1]
+    times = [name for name in times if name not in fixed] or times  # such as a query's start
     table = table.dropna(subset=[*keys, times[0]])
     tags = as_text(table[keys[-1]])
     if len(keys) > 1:
@@ -60,7 +45,7 @@ def one_column_per_tag(
     cells = _cells(table, value, unread.get(value)).set_axis(rows)
     columns = {}
     for tag, readings in cells.groupby(tags.to_numpy(), sort=False):
-        readings = _numbers_or_words(readings).sort_index()
+        readings = numbers_or_text(readings.rename(tag)).sort_index()
         name = f"{tag} (2)" if tag in times else tag
         columns[name] = readings.reindex(wide.index, method="ffill" if is_sparse else None)
     units: dict[str, str] = {}
@@ -85,15 +70,22 @@ def _holds_times(column: pd.Series) -> bool:
     return column.dtype.kind == "M" or holds_stamps(column) or names_a_time(name)
 
 
-def _value_column(table: pd.DataFrame, times: list[str]) -> str | None:
-    """The only measurement. A table with several has one row per sample already."""
-    values, tags = _named(table, VALUE), _named(table, TAG)
-    if len(values) == 1 and set(tags) - {"name", "Name", "名称"}:
-        return values[0]
-    others = {*times, *tags, *_named(table, FLAG), *filter(ID_NAME.search, table), "column 0"}
-    numbers = [name for name in table if table[name].dtype == float and name not in others]
-    values = [name for name in numbers if table[name].max() > table[name].min()]
-    return values[0] if len(values) == 1 else None
+def _measurements(table: pd.DataFrame, times: list[str]) -> list[str]:
+    """The first two. A table with two has a row per sample already, and stays as it is."""
+    tags = [name for name in _named(table, TAG) if not has_decimals(table[name])]
+    found = _named(table, VALUE)[:1]
+    for name, column in table.select_dtypes(float).items():
+        is_a_time = name in times or names_a_time(name.removesuffix("_ms"))
+        if is_a_time or name in tags or any(column.equals(table[old]) for old in found[:1]):
+            continue
+        is_flag = FLAG.fullmatch(name) and column.nunique() <= MOST_KINDS_OF_FLAG
+        is_code = is_flag or ID_NAME.search(name) or name == "column 0"
+        most = table.groupby(tags)[name].nunique().max() if tags else column.nunique()
+        if most > 1 and (has_decimals(column) or not is_code):
+            found.append(name)
+        if len(found) > 1:
+            break
+    return found
 
 
 def _tag_columns(table: pd.DataFrame, times: list[str], value: str) -> list[str]:
@@ -110,7 +102,8 @@ def _tag_columns(table: pd.DataFrame, times: list[str], value: str) -> list[str]
         is_repeated = table.duplicated([*times, name]).mean() > 0.2
         # Unlike products, tags are logged side by side.
         take_turns = np.count_nonzero(np.diff(numbers[np.argsort(rows)])) >= len(distinct)
-        is_named = name in named and (value in _named(table, VALUE) or "tag" in name.lower())
+        has_named_values = name in texts and value in _named(table, VALUE)
+        is_named = name in named and (has_named_values or "tag" in name.lower())
         if is_named and is_repeated:  # the same tags for several machines?
             for machine in texts:
                 if table.duplicated([*times, name, machine]).mean() < 0.2:
@@ -139,10 +132,7 @@ def _cells(table: pd.DataFrame, value: str, unread: pd.Series | None) -> pd.Seri
     """The values with their words, such as ON, but without those that are marked as bad."""
     cells = table[value]
     if unread is not None:
-        states = [
-            w for w in unread.unique() if kind_of(w) == "text" and not ERROR_WORD.fullmatch(w)
-        ]
-        cells = cells.astype(object).fillna(unread[unread.isin(states)])
+        cells = cells.astype(object).fillna(unread[unread.map(is_word)])
     for name in _named(table, FLAG):
         flags = table[name]
         bad = [flag for flag in flags.unique() if re.match("(?i)bad|不良", str(flag))]
@@ -150,9 +140,3 @@ def _cells(table: pd.DataFrame, value: str, unread: pd.Series | None) -> pd.Seri
             bad += [0, "False", "FALSE", "false"]
         cells = cells.mask(flags.isin(bad))
     return cells
-
-
-def _numbers_or_words(readings: pd.Series) -> pd.Series:
-    numbers = pd.to_numeric(readings, errors="coerce").astype(float)
-    is_sensor = numbers.nunique() > 2 or numbers.count() >= readings.count() / 2
-    return numbers if is_sensor else readings

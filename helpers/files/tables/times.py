@@ -8,20 +8,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables import stamps
+from helpers.files.tables import columns, stamps
 from helpers.files.tables.cells import DATE_NAME, ID_NAME, TIME_NAME, kind_of, names_a_time, plain
-from helpers.files.tables.columns import (
-    as_text,
-    first_cell,
-    first_dates,
-    holds_stamps,
-    map_distinct,
-)
+from helpers.files.tables.columns import as_text, first_cell, holds_stamps, map_distinct
 from helpers.text import first_few, quoted, tr
 
 DATE_PARTS = ["年|year|yyyy|yr", "月|month|mon?", "日|day|dd"]
 CLOCK_PARTS = ["時|hour|hh|hr", "分|minute|min", "秒|second|sec|ss"]
-MILLISECONDS = ["ms|msec|millitm|ミリ秒"]
+# The name of a column that holds the fraction of a second, and how many of it make a second.
+FRACTIONS = {"ms|msec|millitm|ミリ秒": 1e3, "[uμ]s|[uμ]sec|マイクロ秒": 1e6, "sec": 1}
 PACKED = re.compile(r"(19|20)\d{6}(\d{4}|\d{6}|\d{9})?|20\d{8}")  # a day, and its time
 
 
@@ -34,7 +29,7 @@ def with_times(table: pd.DataFrame, order: str | None, notes: list[str]) -> pd.D
         if table[name].dtype.kind == "M":
             ways = [table[name]]
         elif holds_stamps(table[name]):
-            ways = _from_text(table[name], order, notes)
+            ways = _from_text(table[name], order)
         else:
             ways = _from_numbers(table[name], notes)
         if ways:
@@ -42,12 +37,16 @@ def with_times(table: pd.DataFrame, order: str | None, notes: list[str]) -> pd.D
     return table
 
 
-def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> list[pd.Series]:
+def _from_text(cells: pd.Series, order: str | None) -> list[pd.Series]:
     """The times, for each order of day, month and year that is possible."""
     first = plain(first_cell(cells))
     with suppress(ValueError):  # the usual spelling, which pandas reads many times faster
         if re.match(r"\d{4}[-/]", first):
-            times = pd.to_datetime(cells, format="ISO8601").dt.tz_localize(None)
+            has_offset = bool(re.search(r"(T|:\d\d:).*[+-]", first))  # not a period: 06:00-07:00
+            times = pd.to_datetime(cells, format="ISO8601", utc=has_offset)
+            if has_offset:  # summer time may change it, so all rows keep that of the first
+                times = times.dt.tz_convert(pd.Timestamp(first).tz)
+            times = times.dt.tz_localize(None)
             if times.min().year >= 1900 and times.max().year < 2100:
                 return [times]
     is_short = re.fullmatch(r"\d\d?[-.]\d\d?[-.]\d\d?", first)  # a version, or a shelf?
@@ -58,14 +57,9 @@ def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> list[pd
 
     lines = "\n".join(cell.replace("\n", " ") for cell in cells.fillna("").tolist())
     lines = unicodedata.normalize("NFKC", lines)
-    pairs = pd.DataFrame(stamps.split_lines(lines), cells.index, dtype=object)
+    pairs = pd.DataFrame(stamps.DAY_AND_REST.findall(lines), cells.index, dtype=object)
     days, clocks = pairs[0], pairs[1]
     seconds = map_distinct(clocks, stamps.read_clock).mask(clocks == "", 0)
-    offsets = map_distinct(clocks, stamps.read_offset)[days != ""]
-    are_periods = offsets.max() <= 0 and offsets.max() - offsets.min() > 3600  # 06:00-07:00
-    if offsets.nunique() > 1 and not are_periods:
-        seconds -= offsets - offsets.iloc[0]
-        notes.append(tr("The offset from UTC changes. All times keep that of the first row."))
 
     choices = {}
     for way in ("ymd", "dmy", "mdy"):
@@ -81,13 +75,13 @@ def _from_text(cells: pd.Series, order: str | None, notes: list[str]) -> list[pd
 def _from_numbers(column: pd.Series, notes: list[str]) -> list[pd.Series]:
     """20261110090000, 20261110, an Excel serial or Unix time. The name must agree."""
     name, first = plain(str(column.name)), first_cell(column)
-    is_time = names_a_time(name)
+    is_time = names_a_time(name) and not _per_second(name)
     if kind_of(first) != "number" or not (is_time or len(first) == 14 or name == "column 0"):
         return []
     numbers = pd.to_numeric(column, errors="coerce")
     known = numbers.dropna()
     is_packed = PACKED.fullmatch(first) and (is_time or known.is_monotonic_increasing)
-    if is_packed and (ways := _from_text(as_text(column), None, notes)):
+    if is_packed and (ways := _from_text(as_text(column), None)):
         return ways
     # Seconds since the start can be as large as a serial, but have round decimals.
     is_date = DATE_NAME.search(name) or (is_time and not known.equals(known.round(4)))
@@ -124,15 +118,14 @@ def _set_times(table: pd.DataFrame, name: str, ways: list[pd.Series], notes: lis
     if len(lost := np.flatnonzero(table[name].notna() & times.isna())):
         rows = first_few(lost)
         notes.append(tr("Column {name!r} has no time in row {rows}.", name=name, rows=rows))
-    table[name] = (times + _milliseconds(table)).dt.as_unit("us")
+    table[name] = (times + _fraction_beside(table, name, notes)).dt.as_unit("us")
 
 
 def _clock_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Series | None:
     """The seconds since midnight that belong to a column of dates."""
     if parts := _parts(table, CLOCK_PARTS, after=date):
         seconds = pd.Series(sum(size * p for size, p in zip((3600, 60, 1), parts, strict=False)))
-        has_whole_hours = not (parts[0] % 1).any()
-        if has_whole_hours and seconds.between(0, 36 * 3600).mean() >= 0.9:
+        if not columns.has_decimals(parts[0]) and seconds.between(0, 36 * 3600).mean() >= 0.9:
             _remove(table, parts, date, notes)
             return seconds
 
@@ -157,10 +150,8 @@ def _clock_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Series
 
 def _spelled_clock(column: pd.Series) -> pd.Series:
     """93000, 930 or Excel's 0.396 of a day as 09:30:00 or 09:30. Other numbers become gaps."""
-    if column.dtype == float and column.between(0, 1).all() and column.nunique() > 2:
-        times = pd.to_datetime(column, unit="D")
-        is_exact = (times - times.dt.round("s")).abs() < pd.Timedelta("50ms")
-        return times.dt.round("s").dt.strftime("%H:%M:%S").where(is_exact)
+    if columns.has_decimals(column) and column.between(0, 1).all():
+        return pd.to_datetime(column, unit="D").dt.round("s").dt.strftime("%H:%M:%S")
     if ";" in first_cell(column):  # 09:30:00;250
         return column.str.replace(";", ".")
     digits = as_text(column).str.extract(r"^(\d+)$")[0]
@@ -169,13 +160,22 @@ def _spelled_clock(column: pd.Series) -> pd.Series:
     return clocks if 3 <= width <= 6 else clocks.iloc[:0]
 
 
-def _milliseconds(table: pd.DataFrame) -> pd.Series | pd.Timedelta:
-    """Fast loggers put them in the column after the time."""
-    for name in filter(names_a_time, table):
-        for part in _parts(table, MILLISECONDS, after=name):
-            if part.between(0, 999).all():
-                return _duration(part / 1000)
+def _fraction_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Series | pd.Timedelta:
+    """Fast loggers put the fraction of a second in the column after the time."""
+    after = table.columns[list(table).index(date) + 1 :]
+    name = next((name for name in after if not holds_stamps(table[name])), None)
+    if name and (per_second := _per_second(name)):
+        part = pd.to_numeric(table[name], errors="coerce")
+        if part.min() >= 0 and part.max() < per_second:
+            _remove(table, [part], date, notes)
+            return _duration(part.fillna(0) / per_second)
     return pd.Timedelta(0)
+
+
+def _per_second(name: str) -> float:
+    """1,000 for a column named ms or 日時(ms), and 0 for one that is no fraction of a second."""
+    unit = re.sub(r"^(日時|時刻|date\W?time|date|time)|\W", "", plain(name).lower())
+    return next((count for words, count in FRACTIONS.items() if re.fullmatch(words, unit)), 0)
 
 
 def _parts(table: pd.DataFrame, words: list[str], after: str | None = None) -> list[pd.Series]:
@@ -216,7 +216,7 @@ def _with_date_parts_joined(table: pd.DataFrame, notes: list[str]) -> pd.DataFra
 
 
 def oldest_first(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    if (times := first_dates(table)) is None:
+    if (times := columns.first_dates(table)) is None:
         return table
     steps = times.dropna().diff().dt.total_seconds()
     if (steps < 0).sum() > 9 * (steps > 0).sum():
