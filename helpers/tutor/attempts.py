@@ -47,7 +47,7 @@ class _Screen(io.StringIO):
 
 
 def attempt(
-    function: Function, case: Case, seconds: float = 60, steps: float = math.inf
+    function: Function, case: Case, seconds: float = math.inf, steps: float = math.inf
 ) -> Attempt:
     result, screen = Attempt(case), _Screen()
     guard = Guard(getattr(inspect.unwrap(function), "__globals__", {}), seconds, steps)

@@ -45,7 +45,7 @@ def _jumps_on_the_spot(code: CodeType) -> bool:
 
 
 class Guard:
-    def __init__(self, home: dict[str, Any], seconds: float, most_steps: float = math.inf) -> None:
+    def __init__(self, home: dict[str, Any], seconds: float, most_steps: float) -> None:
         self.home = home  # the global names of the learner's code
         self.seconds, self.steps, self.most_steps = seconds, 0, most_steps
         self.started = time.process_time(), time.monotonic()
@@ -58,7 +58,8 @@ class Guard:
     def run(self, function: Function, inputs: list[Any]) -> Any:
         tracer_before, self.is_running = sys.gettrace(), True
         try:
-            sys.settrace(self.on_step)
+            if self.seconds < math.inf:  # our own answers need no watching
+                sys.settrace(self.on_step)
             return function(*inputs)
         finally:
             self.is_running = False

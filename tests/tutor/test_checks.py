@@ -1,5 +1,7 @@
 """Every lesson's exercises: what passes, and what each wrong answer is told."""
 
+import re
+
 import pytest
 
 from helpers import check, hint
@@ -15,6 +17,7 @@ from tests.tutor.cells import (
     run_cell,
     solution,
 )
+from tools.notebooks import ROOT, read
 
 
 def each(kind, having="code"):
@@ -77,3 +80,9 @@ def test_a_slip_is_pointed_at_and_corrected_only_when_asked(answer, capsys):
 @each("right")
 def test_other_right_answers_pass(answer):
     assert check_code(answer["code"]).status == "passed"
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "exercises").glob("*.ipynb")), ids=lambda p: p.stem)
+def test_what_a_learner_would_paste_from_a_task_is_code(path):
+    text = "\n".join(cell.source for cell in read(path).cells)
+    assert not re.findall(r"−\d{3,}|`[^`\s]*[−×÷≤≥][^`\s]*`", text)

@@ -35,7 +35,7 @@ def compiled(code):
 
 def passes(trial, function, steps):
     pairs = zip(trial.cases, trial.expected, strict=True)
-    return all(attempt(function, case, steps=steps).gives(right) for case, right in pairs)
+    return all(attempt(function, case, 60, steps).gives(right) for case, right in pairs)
 
 
 def mutants(source):
