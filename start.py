@@ -43,12 +43,13 @@ from http.client import HTTPException
 from itertools import count
 from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlsplit
-from urllib.request import HTTPSHandler, ProxyHandler, build_opener
+from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 from helpers.launch.lock import try_lock, wait_until
 
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PACKAGES = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"  # in .venv
 UNFINISHED = VENV / "unfinished"
 PATIENCE = 10  # seconds without a word, from us or from the server of packages
 ROOM_NEEDED = 1_000_000_000  # bytes, for the packages and their downloads
@@ -134,7 +135,7 @@ def trusted_certificates(settings: dict[str, str]) -> str:
     if "cert" in settings:
         return settings["cert"]
     context = ssl.create_default_context()
-    for pips_own in VENV.glob("**/site-packages/pip/_vendor/certifi/cacert.pem"):
+    for pips_own in VENV.glob(f"{PACKAGES}/pip/_vendor/certifi/cacert.pem"):
         context.load_verify_locations(pips_own)
     file = VENV / "certificates.pem"
     certificates = map(ssl.DER_cert_to_PEM_cert, context.get_ca_certs(binary_form=True))
@@ -153,10 +154,10 @@ def ask_index(settings: dict[str, str]) -> None:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     proxies = dict.fromkeys(["http", "https"], settings["proxy"]) if "proxy" in settings else None
     opener = build_opener(ProxyHandler(proxies), HTTPSHandler(context=context))
+    page = Request(f"{index.scheme}://{source_of(settings)}{index.path.rstrip('/')}/numpy/")
     if index.username:
         login = unquote(f"{index.username}:{index.password or ''}").encode()
-        opener.addheaders = [("Authorization", f"Basic {base64.b64encode(login).decode()}")]
-    page = f"{index.scheme}://{source_of(settings)}{index.path.rstrip('/')}/numpy/"
+        page.add_unredirected_header("Authorization", f"Basic {base64.b64encode(login).decode()}")
     opener.open(page, timeout=PATIENCE).close()
 
 
@@ -202,8 +203,9 @@ def run_uv_or_pip(packages: list[str], settings: dict[str, str], has_fault: bool
     pip = ["pip", "install", "--disable-pip-version-check", "--no-input", *options]
     pip += [f"--{name}={settings[name]}" for name in ("timeout", "retries") if name in settings]
     for_pip = {"PIP_CERT": trusted_certificates(settings), "PIP_USER": "0"}
-    # OneDrive refuses the hard links that uv would make.
-    uv = ["uv", "pip", "install", "--quiet", "--link-mode=copy", f"--python={PYTHON}", *options]
+    uv = ["uv", "pip", "install", "--quiet", f"--python={PYTHON}", *options]
+    if os.name == "nt":
+        uv.append("--link-mode=copy")  # OneDrive refuses the hard links that uv would make
     for_uv = {"UV_SYSTEM_CERTS": "true"}
     for name in FOR_UV.keys() & settings.keys():
         for_uv[FOR_UV[name]] = settings[name].strip().replace("\n", " ")
@@ -224,12 +226,12 @@ def fetch(packages: list[str]) -> str:
         return ""
     if shutil.disk_usage(ROOT).free < ROOM_NEEDED:
         return tr("The disk is nearly full. Make 1 GB of room, and start again.")
-    no_package = tr(
-        "A package is missing from {source}, or does not suit this computer. "
-        "The lines above name it.",
+    other = tr(
+        "The connection is not the cause: see pip's last error above. "
+        "A package may be missing from {source}, or not suit this computer.",
         source=source,
     )
-    return fault or connection_fault(settings) or no_package
+    return fault or connection_fault(settings) or other
 
 
 def wanted_packages() -> str:
@@ -257,7 +259,7 @@ def install(stamp_name: str, *packages: str) -> bool:
         print(f"\n{cause}", flush=True)
         return False
     # A relative path survives a move, and Python 3.11 on Windows misreads a Japanese one.
-    for link in list(VENV.glob("**/site-packages/*mt_workbook.pth")):
+    for link in list(VENV.glob(f"{PACKAGES}/*mt_workbook.pth")):
         link.unlink()  # it may be a hard link into uv's cache
         link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
     stamp.write_bytes(wanted)

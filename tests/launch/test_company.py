@@ -154,7 +154,7 @@ def test_a_login_is_used_and_never_shown(mirror, capfd, password):
 
 
 def test_a_missing_package_is_not_blamed_on_the_connection(mirror):
-    assert f"A package is missing from {mirror.name}" in mirror.fetch("scipy")
+    assert f"A package may be missing from {mirror.name}" in mirror.fetch("scipy")
 
 
 def test_a_full_disk_is_named(mirror, monkeypatch):

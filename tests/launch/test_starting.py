@@ -92,13 +92,13 @@ def test_a_python_that_may_not_run_is_named_with_the_systems_reason(commands, mo
 
 
 def test_nothing_is_written_through_a_hard_link_into_uvs_cache(commands, tmp_path):
-    link = tmp_path / ".venv/lib/site-packages/_mt_workbook.pth"
+    link = tmp_path / ".venv" / start.PACKAGES.replace("*", "python3") / "_mt_workbook.pth"
     link.parent.mkdir(parents=True)
     (tmp_path / "cached").write_bytes(b"uv's")
     os.link(tmp_path / "cached", link)
     start.set_up()
     assert (tmp_path / "cached").read_bytes() == b"uv's" != link.read_bytes()
-    assert "--link-mode=copy" in commands[-1]
+    assert ("--link-mode=copy" in commands[-1]) == (os.name == "nt")
 
 
 def test_an_old_python_gets_a_plain_message(monkeypatch):
