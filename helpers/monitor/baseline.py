@@ -1,7 +1,7 @@
 """`Baseline`: learn a machine once from its normal rows, keep it, and judge any later file.
 
-columns.py decides what each column is. In model/, splitting.py finds the operating states,
-fitting.py fits the unit spaces of each, and judging.py gives the verdicts.
+roles.py and columns.py decide what each column is. In model/, machine.py learns the operating
+states, judging.py gives the verdicts, and tuning.py has every constant. Lesson 10 rebuilds it.
 """
 
 from dataclasses import dataclass
@@ -14,17 +14,19 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from helpers.files.stored import load_json, save_json
-from helpers.monitor import storing
-from helpers.monitor.columns import Column, decide, without_error_codes
-from helpers.monitor.frames import as_frame, find_columns, pauses, words_in
-from helpers.monitor.model.judging import Findings, Reason, judge
-from helpers.monitor.model.machine import FEWEST_ROWS, Machine, Rows, learn
+from helpers.monitor import rules, storing
+from helpers.monitor.columns import Column, without_error_codes
+from helpers.monitor.frames import as_frame, in_time_order, pauses, times_in
+from helpers.monitor.model import judging, tuning
+from helpers.monitor.model.findings import Findings
+from helpers.monitor.model.machine import Machine, learn
+from helpers.monitor.model.state import State
+from helpers.monitor.reports import wording
 from helpers.monitor.reports.report import Report
-from helpers.monitor.reports.wording import columns_table, fit_notes
+from helpers.monitor.roles import as_rows, decide_roles, is_sorted_by_a_sensor
+from helpers.mt.rows import Floats
 from helpers.mt.thresholds import require_rate
 from helpers.text import quoted, refusal
-
-MOST_SENSORS = 2000
 
 
 @dataclass(eq=False, repr=False)
@@ -36,6 +38,8 @@ class Baseline:
     false_alarm_rate: float
     longest_pause: float | None  # in seconds; after a longer one, the logger had been off
     origin: dict[str, Any]  # the normal rows: their "sources", "rows", "from" and "to"
+    limits: dict[str, list[float | None]]  # the engineer's own: the lowest and highest allowed
+    fitted_as: int = storing.VERSION  # the format that was current when it was fitted
 
     @classmethod
     def fit(
@@ -45,40 +49,64 @@ class Baseline:
         by: str | None = None,
         sensors: Any = None,
         ignore: Any = None,
+        limits: Any = None,
+        conditions: Any = None,
     ) -> "Baseline":
         """Learn from a table of normal rows in time order.
 
         `by` names a column of products or modes; each gets its own unit space. `sensors` names
-        the only columns to watch, and `ignore` those to leave out.
+        the only columns to watch, and `ignore` those to leave out. `limits` holds your own, as in
+        {"oil": (None, 70)}. `conditions` names columns that drive the machine, such as its load.
         """
         require_rate(false_alarm_rate)
-        frame = as_frame(normal)
+        frame = in_time_order(as_frame(normal))
         require_enough_rows(frame)
-        roles = _decide_roles(frame, by, sensors, ignore)
+        origin, limits = storing.origin(frame), rules.checked_limits(limits, frame)
+        is_sorted = is_sorted_by_a_sensor(frame)
+        if is_sorted:  # then the order tells nothing
+            frame = frame.sample(frac=1, random_state=0)
+        roles = decide_roles(frame, by, sensors, ignore, conditions)
         seconds = pauses(frame)
         seconds = seconds[seconds > 0]
-        longest_pause = float(10 * np.median(seconds)) if len(seconds) else None
+        longest_pause = float(tuning.FEWEST_ROWS * np.median(seconds)) if len(seconds) else None
 
-        rows = _rows(frame, roles, longest_pause)
-        for column in rows.values.T:
+        rows = as_rows(frame, roles, longest_pause)
+        for column in [*rows.values.T, *rows.conditions.T]:
             column[:] = without_error_codes(column)
         with threadpool_limits(1):  # on a busy computer, NumPy's threads wait for each other
-            machine = learn(rows, false_alarm_rate, frame.attrs.get("may_wander", True))
+            machine = learn(rows, false_alarm_rate)
         if not machine.states:
             raise refusal(
                 "No product has {fewest} normal rows with values. Give more rows, or choose "
                 "another column as the product (`by`).",
-                fewest=FEWEST_ROWS,
+                fewest=tuning.FEWEST_ROWS,
             )
-        return cls(roles, machine, float(false_alarm_rate), longest_pause, storing.origin(frame))
+        for state in machine.states:  # a switch may rest, and sorted rows only look frozen
+            state.stillness[rows.is_switch | is_sorted] = 0
+        return cls(roles, machine, float(false_alarm_rate), longest_pause, origin, limits)
 
-    def score(self, new: Any) -> Report:
-        """Judge each new row, by the baseline and the rows before it."""
-        frame = as_frame(new, [role.name for role in self.roles])
+    def score(self, new: Any, before: Any = None) -> Report:
+        """Judge each new row. `before` holds the rows that came just before, as history only."""
+        frame = self._table(new)
         if len(frame) == 0:
             raise refusal("There are no new rows. Check which rows you selected.")
-        needed = [role.name for role in self.roles if role.in_distance or role.use == "product"]
-        if missing := [name for name in needed if name not in frame]:
+        history = self._history(before, frame)
+        whole = frame if history is None else pd.concat([history, frame])[frame.columns]
+        rows = as_rows(whole, self.roles, self.longest_pause)
+        rules.blank_dead_rows(rows, self.machine)
+        with threadpool_limits(1):
+            found = judging.judge(self.machine, rows)
+        rules.apply(self, whole, found)
+        earlier = len(whole) - len(frame)
+        found = found.after(earlier)
+        found.before, found.notes = history, wording.score_notes(self, frame, earlier)
+        return Report(self, frame, rows.after(earlier), found)
+
+    def _table(self, data: Any) -> pd.DataFrame:
+        frame = as_frame(data, [role.name for role in self.roles])
+        needed = [r.name for r in self.roles if r.in_distance or r.use in ("product", "condition")]
+        missing = [name for name in {**dict.fromkeys(needed), **self.limits} if name not in frame]
+        if missing and len(frame) > 0:
             raise refusal(
                 "The new rows lack {missing}. They have {names}. Rename the columns to match, or "
                 "leave these out of the normal rows too. Recordings need the same sample rate and "
@@ -86,28 +114,18 @@ class Baseline:
                 missing=quoted(missing),
                 names=quoted(list(frame)),
             )
-        rows = _rows(frame, self.roles, self.longest_pause)
-        with threadpool_limits(1):
-            found = judge(self.machine, rows)
-        for role in self.roles:
-            if role.name in frame:
-                self._apply_rules(role, frame[role.name], rows, found)
-        return Report(self, frame, rows, found)
+        return in_time_order(frame)
 
-    def _apply_rules(self, role: Column, cells: pd.Series, rows: Rows, found: Findings) -> None:
-        """Products, settings and counters are watched apart from D²."""
-        j = self.places[role.name]
-        if role.use == "product":
-            known = {state.product for state in self.machine.states}
-            for product in rows.products.keys() - known:
-                found.note(rows.products[product], Reason.NEW_PRODUCT, j)
-        elif role.use == "setting":
-            moved = np.flatnonzero(role.read(cells)[1])
-            found.note(moved, Reason.NEW_SETTING, j)
-            found.note(moved[:1], Reason.SETTING_MOVED, j)
-        elif role.counter:
-            odd = role.counter.odd_steps(role.read(cells)[0]) & ~rows.after_pause
-            found.note(np.flatnonzero(odd), Reason.ODD_STEP, j)
+    def _history(self, before: Any, frame: pd.DataFrame) -> pd.DataFrame | None:
+        if before is None or len(before) == 0:
+            return None
+        history = self._table(before)
+        earlier, later = times_in(history), times_in(frame)
+        if earlier is not None and later is not None:  # files that overlap
+            history = history[~np.asarray(earlier > later.min())]
+            if len(history) > 0 and history.iloc[-1].equals(frame.iloc[0]):
+                history = history[:-1]
+        return history if len(history) > 0 else None
 
     @cached_property
     def causes(self) -> list[Column]:
@@ -120,19 +138,54 @@ class Baseline:
 
     @cached_property
     def columns(self) -> pd.DataFrame:
-        """Each column: how it is used, why, and its usual range."""
-        return columns_table(self.roles, self.places, self.machine)
+        """Each column: how it is used, why, its usual range, and the smallest shift noticed."""
+        return wording.columns_table(self)
 
     @property
     def notes(self) -> list[str]:
         """The few things to know that are not about one column."""
-        return fit_notes(self.machine, self.origin["rows"], self.false_alarm_rate)
+        return wording.fit_notes(self)
+
+    @property
+    def limit(self) -> float:
+        """The limit on D². Every state's and view's score is scaled to share it."""
+        return float(self.machine.states[0].spaces[0].limit)
+
+    @property
+    def history_rows(self) -> int:
+        """The earlier rows that jumps, averages and frozen sensors need. Parts need none."""
+        has_times = self.longest_pause is not None
+        is_log = any(state.is_log for state in self.machine.states)
+        return tuning.AVERAGED if is_log or has_times else 0
+
+    def _states(self, state: int) -> list[State]:
+        return [self.machine.states[state]] if state >= 0 else self.machine.states
+
+    def usual_band(self, column: int, state: int = -1) -> tuple[float, float] | None:
+        """A sensor's lowest and highest normal value, in one state or in all of them."""
+        if self.causes[column].use != "sensor":
+            return None
+        ends = np.array([state.usual[:, column] for state in self._states(state)])
+        return float(ends.min()), float(ends.max())
+
+    def usual_range(self, column: int, state: int = -1) -> str:
+        """The same in words, for any kind of column."""
+        return wording.usual_range(self.causes[column], column, self._states(state))
+
+    def shares(self, found: Findings, position: int) -> Floats:
+        """Each cause's share of the D² of one new row."""
+        shares = np.zeros(len(self.causes))
+        if found.state[position] >= 0:
+            row = len(found.whole.state) - len(found.state) + position
+            of_sensors = judging.shares(self.machine, found.whole, row)
+            shares[: len(of_sensors)] = of_sensors
+        return shares
 
     def __repr__(self) -> str:
         return "\n".join(self.notes)
 
     def save(self, path: str | Path) -> Path:
-        """Write a .json file, and return where it went. No file is ever replaced."""
+        """Write a .json file. Another file that had this name is kept under a new one."""
         return save_json(path, storing.KIND, storing.VERSION, storing.as_plain(self))
 
     @classmethod
@@ -141,51 +194,15 @@ class Baseline:
 
 
 def find_anomalies(normal: Any, new: Any, false_alarm_rate: float = 0.01, **choices: Any) -> Report:
-    """Fit a `Baseline` and score in one call. `choices` are `by`, `sensors` and `ignore`."""
+    """Fit a `Baseline` and score in one call. `choices` are the options of `Baseline.fit`."""
     return Baseline.fit(normal, false_alarm_rate, **choices).score(new)
 
 
 def require_enough_rows(frame: pd.DataFrame) -> None:
-    if len(frame) < FEWEST_ROWS:
+    if len(frame) < tuning.FEWEST_ROWS:
         raise refusal(
             "There are {rows} normal rows. A baseline needs at least {fewest}, and works better "
             "with hundreds. Check which rows you selected.",
             rows=len(frame),
-            fewest=FEWEST_ROWS,
+            fewest=tuning.FEWEST_ROWS,
         )
-
-
-def _decide_roles(frame: pd.DataFrame, by: Any, sensors: Any, ignore: Any) -> list[Column]:
-    product, chosen, ignored = (find_columns(names, frame) for names in (by, sensors, ignore))
-    if len(product) > 1:
-        raise refusal("`by` takes one column. Join yours into one, or choose one of them.")
-    if len(chosen or frame.columns.difference(ignored)) > MOST_SENSORS:
-        raise refusal("A baseline takes at most {most:,} columns. Choose fewer.", most=MOST_SENSORS)
-    roles = []
-    for name, cells in frame.items():
-        if name in product:
-            roles.append(Column(name, "product"))
-        elif name in ignored or (chosen and name not in chosen and cells.dtype.kind != "M"):
-            roles.append(Column(name, "ignored"))
-        else:
-            roles.append(decide(name, cells, is_sensor=name in chosen))
-    if not any(role.in_distance for role in roles):
-        raise refusal(
-            "The normal rows have no column of measurements: each of {names} is text, a counter, "
-            "constant or left out. Use rows in which the sensors vary.",
-            names=quoted(list(frame)),
-        )
-    return roles
-
-
-def _rows(frame: pd.DataFrame, roles: list[Column], longest_pause: float | None) -> Rows:
-    used = [role for role in roles if role.in_distance]
-    values = np.empty((len(frame), len(used)), order="F")
-    for j, role in enumerate(used):
-        values[:, j] = role.read(frame[role.name])[0]
-    products: dict[str | None, np.ndarray] = {None: np.arange(len(frame))}
-    for role in roles:
-        if role.use == "product":
-            words = pd.Series(words_in(frame[role.name]))
-            products = words.groupby(words, observed=True).indices
-    return Rows(values, products, abs(pauses(frame)) > (longest_pause or np.inf))

@@ -9,20 +9,21 @@ import pandas as pd
 
 from helpers.monitor.counters import Counter, as_counter
 from helpers.monitor.frames import numbers_in, words_in
+from helpers.monitor.model import tuning
 from helpers.mt.rows import Floats
 from helpers.text import refusal
 
-# Words that make a column a switch even if the normal rows never show it switching.
-SWITCH_WORDS = {"ON", "OFF", "TRUE", "FALSE", "OPEN", "CLOSE", "CLOSED", "RUN", "STOP"}
-SWITCH_WORDS |= {"オン", "オフ", "入", "切", "開", "閉", "運転", "停止"}
-ERROR_CODE = re.compile(r"-?(9{3,}(\.9+)?|3276[78]|65535)")
+# What loggers write for a broken sensor: 999, 9999.9 and so on, and the ends of 16 bits.
+ERROR_CODES = [float("9" * a + "." + "9" * b) for a in range(3, 10) for b in range(5)]
+ERROR_CODES += [32767, 32768, 65535]
 
 
 @dataclass
 class Column:
     name: str
-    use: str  # "sensor", "setting", "counter", "product", "text", "empty" or "ignored"
-    known: list[Any] = field(default_factory=list)  # a setting's numbers or words
+    # "sensor", "setting", "status", "counter", "condition", "product", "text", "empty", "ignored"
+    use: str
+    known: list[Any] = field(default_factory=list)  # the numbers or words of a setting or status
     counter: Counter | None = None
 
     @property
@@ -55,15 +56,17 @@ def decide(name: str, cells: pd.Series, is_sensor: bool = False) -> Column:
     if cells.dtype.kind in "mM":
         column = Column(name, "text")
     elif cells.dtype.kind == "b" or _is_text(cells):
-        column = _of_words(name, words_in(cells).dropna(), is_sensor)
+        column = _of_words(name, words_in(cells), is_sensor)
     else:
         values = without_error_codes(numbers_in(cells))
         values = values[~np.isnan(values)]
-        if len(values) < (2 if is_sensor else min(len(cells) / 2, 100)):
+        if len(values) < (2 if is_sensor else min(len(cells) / 2, tuning.FEWEST_ROWS**2)):
             column = Column(name, "empty")
         else:
             column = _of_numbers(name, values, is_sensor)
-    if is_sensor and column.use in ("text", "empty"):
+    if is_sensor and (
+        column.use in ("text", "empty") or (column.has_words and not column.in_distance)
+    ):
         raise refusal(
             "Column {name!r} cannot be a sensor: the normal rows have no numbers in it. Take it "
             "out of the list of sensors.",
@@ -83,14 +86,33 @@ def _is_text(cells: pd.Series) -> bool:
     return any(isinstance(cell, bool) or re.fullmatch(r"0\d+", str(cell)) for cell in distinct)
 
 
-def _of_words(name: str, words: pd.Categorical, is_sensor: bool) -> Column:
-    """Two words that take turns are a switch. Other text only labels the rows."""
-    known = sorted(words.unique())
-    switch_words = sorted(SWITCH_WORDS.intersection(known))
-    if len(switch_words) in (1, 2) and words.isin(switch_words).mean() > 0.9:
-        return Column(name, "setting", switch_words)
-    if len(known) == 2 and (is_sensor or np.count_nonzero(np.diff(words.codes)) >= 2):
-        return Column(name, "setting", known)
+def as_condition(name: str, cells: pd.Series) -> Column:
+    column = decide(name, cells)
+    is_switch = column.use == "setting" and len(column.known) == 2
+    if not is_switch and (_is_text(cells) or np.isnan(numbers_in(cells)).all()):
+        raise refusal(
+            "Column {name!r} cannot be a condition: it holds no numbers. If it names a product or "
+            "a mode, give it as the product (`by`).",
+            name=name,
+        )
+    return Column(name, "condition", column.known if column.has_words else [])
+
+
+def _of_words(name: str, cells: pd.Categorical, is_sensor: bool) -> Column:
+    """Two words that take turns are a switch, and one that seldom gives way is a status."""
+    words = cells.dropna()
+    if len(words) < len(cells) / 2 and not is_sensor:  # a remark now and then
+        return Column(name, "text")
+    shares = pd.Series(words).value_counts(normalize=True)
+    known = sorted(shares.index[shares > 0])
+    two = sorted(shares.index[: min(len(known), 2)])
+    turns = np.count_nonzero(np.diff(words[words.isin(two)].codes))
+    is_mostly_one = shares.iloc[0] > tuning.MOSTLY
+    is_mostly_two = len(known) == 2 or (shares[two].sum() > tuning.MOSTLY and not is_mostly_one)
+    if len(two) == 2 and is_mostly_two and (is_sensor or turns >= 2):
+        return Column(name, "setting", two)
+    if is_mostly_one and not re.search(r"\d", shares.index[0]):  # a date or a lot is no status
+        return Column(name, "setting" if len(known) == 1 else "status", known)
     return Column(name, "text")
 
 
@@ -100,13 +122,22 @@ def _of_numbers(name: str, values: Floats, is_sensor: bool) -> Column:
         return Column(name, "setting", [float(distinct[0])])
     if is_sensor:
         return Column(name, "sensor")
+    moves = np.count_nonzero(np.diff(values))
+    if _is_code(distinct, counts) and moves == len(distinct) - 1:  # no number ever comes back
+        return Column(name, "text")
     if counter := as_counter(values):
         return Column(name, "counter", counter=counter)
-    is_seldom_moved = np.count_nonzero(np.diff(values)) <= max(len(values) / 200, 2)
+    is_seldom_moved = moves <= max(len(values) / tuning.SELDOM, 2)
     has_two_positions = len(distinct) == 2 and np.ptp(distinct) > 1  # more than a last digit
-    if has_two_positions or (is_seldom_moved and len(distinct) <= 10):
+    if has_two_positions or (is_seldom_moved and len(distinct) <= tuning.FEW_VALUES):
         return Column(name, "setting", distinct[counts >= 3].tolist())  # a blip is no position
     return Column(name, "sensor")
+
+
+def _is_code(distinct: Floats, counts: np.ndarray) -> bool:
+    """Like lot numbers: large whole numbers that each stay a while, and not round like settings."""
+    are_large = np.all(distinct % 1 == 0) and distinct[0] >= tuning.SMALLEST_CODE
+    return bool(are_large and np.any(distinct % 5 != 0) and np.median(counts) >= tuning.AVERAGED)
 
 
 def without_error_codes(values: Floats) -> Floats:
@@ -120,7 +151,7 @@ def without_error_codes(values: Floats) -> Floats:
         if len(others) == 0 or abs(others - end).min() <= np.ptp(others):
             continue
         stretches = np.sum(is_end[1:] & ~is_end[:-1])
-        is_scattered = 3 <= is_end.sum() < min(2 * stretches, len(values) / 10)
-        if ERROR_CODE.fullmatch(f"{end:g}") or (is_scattered and np.ptp(others) > 0):
+        is_scattered = 3 <= is_end.sum() < min(2 * stretches, tuning.SMALL * len(values))
+        if abs(end) in ERROR_CODES or (is_scattered and np.ptp(others) > 0):
             values = np.where(is_end, np.nan, values)
     return values

@@ -103,6 +103,15 @@ def times_in(frame: pd.DataFrame) -> pd.Series | None:
     return frame.index.to_series() if isinstance(frame.index, pd.DatetimeIndex) else None
 
 
+def in_time_order(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table that was sorted by a sensor, or joined in another order, is put back."""
+    times = times_in(frame)
+    if times is None or times.is_monotonic_increasing:
+        return frame
+    times = times.reset_index(drop=True).ffill().bfill()  # a row with no time stays where it is
+    return frame.iloc[times.sort_values(kind="stable").index]
+
+
 def pauses(frame: pd.DataFrame) -> Floats:
     """The seconds from the row before to each row. All NaN if the table has no times."""
     times = times_in(frame)

@@ -9,11 +9,13 @@ import pandas as pd
 from helpers.monitor.columns import Column
 from helpers.monitor.counters import Counter
 from helpers.monitor.frames import row_label
+from helpers.monitor.model import tuning
+from helpers.monitor.model.conditions import Conditions
 from helpers.monitor.model.machine import Machine
 from helpers.monitor.model.spaces import Space
-from helpers.monitor.model.state import State
+from helpers.monitor.model.state import NEVER, State
 
-KIND, VERSION = "MT Workbook baseline", 1
+KIND, VERSION = "MT Workbook baseline", 2
 
 
 def origin(frame: pd.DataFrame) -> dict[str, Any]:
@@ -41,13 +43,40 @@ def from_plain(stored: dict[str, Any]) -> dict[str, Any]:
     roles = [Column(**role) for role in stored["roles"]]
     for role, plain in zip(roles, stored["roles"], strict=True):
         role.counter = Counter(**plain["counter"]) if plain["counter"] else None
+    if "fitted_as" not in stored:
+        stored = stored | {"limits": {}, "fitted_as": 1, "machine": _upgraded(stored["machine"])}
+    states, conditions = [], []
+    for plain in stored["machine"]["states"]:
+        spaces, homes = ([_space(s) for s in plain.pop(key)] for key in ("spaces", "homes"))
+        states.append(State(**_with_arrays(plain), spaces=spaces, homes=homes))
+    for plain in stored["machine"]["conditions"]:
+        both = _space(plain.pop("both"))
+        conditions.append(Conditions(**_with_arrays(plain), both=both))
+    return stored | {"roles": roles, "machine": Machine(states, conditions)}
+
+
+def _upgraded(machine: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 let a wandering sensor's level go. It gets the widest limit that it could today."""
     states = []
-    for state in stored["machine"]["states"]:
-        spaces = [Space(**_with_arrays(space)) for space in state.pop("spaces")]
-        states.append(State(**_with_arrays(state), spaces=spaces))
-    frozen_after = np.array(stored["machine"]["frozen_after"])
-    machine = Machine(states, frozen_after, stored["machine"]["changeover"])
-    return stored | {"roles": roles, "machine": machine}
+    for plain, frozen_after in zip(machine["states"], machine["frozen_after"], strict=True):
+        old = _with_arrays({key: item for key, item in plain.items() if key != "spaces"})
+        usual, std = np.array([old["low"], old["high"]]), old["far"] / 3
+        seen, both_ways = usual - old["centre"], np.array([[-1], [1]])
+        drifting = both_ways * (tuning.CHANCE + tuning.OWN_ROOM) * std
+        own_limits = np.where(
+            old["wanders"], drifting, seen + both_ways * old["far"] * old["reach"]
+        )
+        kept = {key: plain[key] for key in ("product", "n_rows", "centre", "spaces")}
+        must_move = np.isin(frozen_after, range(1, tuning.AVERAGED + 1))
+        added = {"std": std, "usual": usual, "seen": seen, "own_limits": own_limits, "homes": []}
+        added |= {"slow_share": 1.0 * old["wanders"], "stillness": must_move / NEVER}
+        added["leaps"] = np.array([tuning.CLEARLY * std, np.full(len(std), NEVER)])
+        states.append(kept | added)
+    return {"states": states, "conditions": []}
+
+
+def _space(plain: dict[str, Any]) -> Space:
+    return Space(**_with_arrays(plain))
 
 
 def _with_arrays(plain: dict[str, Any]) -> dict[str, Any]:

@@ -4,123 +4,150 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.model.spaces import Space, held_out_blocks, limit_from, safe_covariance
-from helpers.monitor.model.splitting import sample_rows, with_medians
-from helpers.monitor.model.state import AVERAGED, State, jumps
-from helpers.monitor.model.wander import (
+from helpers.monitor.model import tuning
+from helpers.monitor.model.spaces import (
+    ENOUGH_ROWS,
+    Space,
+    held_out_blocks,
+    limit_from,
+    safe_covariance,
+    sample_rows,
+    with_medians,
+    without_gaps,
+)
+from helpers.monitor.model.state import NEVER, State
+from helpers.monitor.model.views import (
     is_log,
+    jumps,
     moving_average,
-    room_to_wander,
-    slow_directions,
-    wandering_sensors,
+    room_to_drift,
+    slow_covariance,
 )
 from helpers.mt.rows import Floats
 
-FEWEST_FOR_A_LOG = 60
-
 
 @dataclass
-class View:
-    """The normal rows, seen in one way."""
+class NormalRows:
+    """The normal rows of one state."""
 
-    rows: Floats
+    product: str | None
+    values: Floats  # with the effect of any conditions taken away
+    readings: Floats  # as they were logged
+    restarts: np.ndarray  # True where the row before is too long ago to compare with
     floor: Floats  # no variance is taken to be smaller
-    margin: float = 1  # the limit is this many times what the held-out rows need
-    rows_above: int = 1  # so many held-out rows must pass a limit to show its rate
 
 
-def fit_state(
-    table: Floats,
-    restarts: np.ndarray,
-    steps: Floats,
-    product: str | None,
-    rate: float,
-    may_wander: bool,
-) -> tuple[State, Floats]:
-    """The state, and each row's D² in it. `steps` holds each sensor's resolution."""
-    floor = (steps / 2) ** 2  # a change in the last digit is no event
-    filled = _without_gaps(table, floor)
-    centre, low, high = filled.mean(axis=0), filled.min(axis=0), filled.max(axis=0)
+def fit_state(normal: NormalRows, rate: float) -> State:
+    filled = without_gaps(normal.values, normal.floor)
+    centre = filled.mean(axis=0)
     rows = filled - centre
-    # More rows than this would take longer and change nothing.
-    enough = max(10_000, 20 * len(centre), int(200 / rate))
-    sample = sample_rows(len(rows), enough)
-    views = _views(rows, restarts, floor, sample)
-    wanders = np.zeros(len(centre), bool)
-    if len(views) > 1 and may_wander:
-        wanders = wandering_sensors(views[0].rows, floor)
+    n, k = rows.shape
+    std = np.sqrt(np.maximum(rows.var(axis=0), normal.floor))
+    seen = np.array([rows.min(axis=0), rows.max(axis=0)])
+    sample = sample_rows(n, int(ENOUGH_ROWS * max(1, 0.01 / rate)))
 
-    held_out = np.empty((len(views), len(views[0].rows)))
-    for block in held_out_blocks(held_out.shape[1]):
-        for i, space in enumerate(_fit_spaces(views, wanders, block)):
-            held_out[i, block] = space.d2(views[i].rows[block])
-    spaces = _fit_spaces(views, wanders, np.arange(0))
-    for space, view, d2 in zip(spaces, views, held_out, strict=True):
-        space.limit = view.margin * limit_from(d2, len(centre), rate, view.rows_above)
-    spaces[0].limit = max(spaces[0].limit, 1)
+    if is_log(rows):
+        jumped = jumps(rows, normal.restarts)
+        views = [rows[sample], jumped[sample], moving_average(rows, tuning.AVERAGED)[sample]]
+        spaces = _fit_spaces(views, normal.floor, rate)
+        slow_share = np.minimum(slow_covariance(views[0]).diagonal() / std**2, 1)
+        reach = (tuning.CHANCE + tuning.OWN_ROOM * slow_share**2) * (1 + (tuning.SHORT / n) ** 2)
+        own_limits = _own_limits(seen, std, reach)
+        leaps = _leaps(jumped, spaces[1], std)
+    else:  # a table of parts
+        spaces = _fit_spaces([rows[sample]], normal.floor, rate)
+        slow_share, leaps = np.zeros(k), np.full((2, k), NEVER)
+        own_limits = _own_limits(seen, std) * _spikiness(rows[sample], normal.floor, rate)
 
-    steady = views[0].rows[:, ~wanders]
-    reach = views[0].margin * _reach(steady, steps[~wanders], rate)
-    state = State(product, len(rows), centre, low, high, wanders, _far(rows, steps), reach, spaces)
-    d2 = spaces[0].d2(rows)
-    d2[sample] = held_out[0]
-    return state, d2
+    usual = np.nan_to_num([np.fmin.reduce(normal.readings), np.fmax.reduce(normal.readings)])
+    return State(
+        product=normal.product,
+        n_rows=n,
+        centre=centre,
+        std=std,
+        usual=usual,
+        seen=seen,
+        own_limits=own_limits,
+        slow_share=slow_share,
+        leaps=leaps,
+        stillness=_stillness(normal.readings),
+        spaces=spaces,
+        homes=[],
+    )
 
 
-def _without_gaps(table: Floats, floor: Floats) -> Floats:
-    """Gaps start at their column's median. Each fit then predicts them better."""
-    if not np.isnan(table).any():
-        return table
-    filled = with_medians(table)
-    for _ in range(3):
-        filled = Space(filled.mean(axis=0), safe_covariance(filled, floor)).fill_gaps(table)
-    return filled
-
-
-def _views(rows: Floats, restarts: np.ndarray, floor: Floats, sample: np.ndarray) -> list[View]:
-    """Rows alone for a table of parts; rows, jumps and averages for a log."""
-    jumped, has_history = jumps(rows, restarts)
-    views = [View(rows[sample], floor)]
-    if has_history.sum() >= FEWEST_FOR_A_LOG and is_log(rows):
-        # The more a machine wanders, the less of it the normal rows have shown.
-        slow = slow_directions(rows[sample], safe_covariance(rows[sample], floor))[0].mean()
-        views[0].margin = 1.1 + 2.5 * slow
-        jumped[~has_history] = 0
-        views.append(View(jumped[sample], np.maximum(floor, rows.var(axis=0) / 400), 1.3))
-        if len(rows) >= 10 * rows.shape[1]:  # else there are too few averages to learn from
-            # Averages overlap, so their few highest scores are one excursion and prove little.
-            averages = moving_average(rows, AVERAGED)[sample]
-            views.append(View(averages, floor / AVERAGED, 2 + 8 * slow, 4 * AVERAGED))
-    for view in views:
+def _fit_spaces(views: list[Floats], floor: Floats, rate: float) -> list[Space]:
+    """A unit space and a limit for rows and, in a log, for jumps and averages."""
+    n, k = views[0].shape
+    floors = [floor, floor, floor / tuning.AVERAGED]
+    for i, view in enumerate(views):
         # A sensor that moves in one block only must not look constant when that is held out.
-        view.floor = np.maximum(view.floor, view.rows.var(axis=0) / 10)
-    return views
+        floors[i] = np.maximum(floors[i], tuning.SMALL * view.var(axis=0))
 
-
-def _fit_spaces(views: list[View], wanders: np.ndarray, held_out: np.ndarray) -> list[Space]:
-    """A unit space for each view, from all the rows that are not held out."""
-    tables = [np.delete(view.rows, held_out, axis=0) for view in views]
-    spaces = []
-    for table, view in zip(tables, views, strict=True):
-        spaces.append(Space(table.mean(axis=0), safe_covariance(table, view.floor, len(held_out))))
+    d2 = np.empty((len(views), n))
+    for block in held_out_blocks(n):
+        for i, space in enumerate(_spaces_without(block, views, floors)):
+            d2[i, block] = space.d2(views[i][block])
+    spaces = _spaces_without(np.arange(0), views, floors)
+    for space, held_out in zip(spaces, d2, strict=True):
+        space.limit = limit_from(held_out, k, rate)
     if len(spaces) > 1:
-        room = room_to_wander(tables[0], spaces[0].covariance, wanders)
-        for averages in spaces[2:]:
-            averages.covariance += room + spaces[0].covariance / AVERAGED
-        spaces[0].covariance += room
+        rows, jumped, averages = spaces
+        rows.limit *= tuning.ROW_MARGIN
+        jumped.limit *= tuning.JUMP_MARGIN
+        # Averages overlap, so their few highest scores are one excursion and prove little.
+        from_the_many = tuning.AVERAGE_MARGIN * limit_from(d2[2], k, rate, tuning.SMALL)
+        averages.limit = max(tuning.ROW_MARGIN * averages.limit, from_the_many)
     return spaces
 
 
-def _far(rows: Floats, steps: Floats) -> Floats:
-    """Half the width of the range; more for a short or coarse record, which shows less of it."""
-    return np.max([np.ptp(rows, axis=0) / 2, 3 * rows.std(axis=0), 2 * steps], axis=0)
+def _spaces_without(block: np.ndarray, views: list[Floats], floors: list[Floats]) -> list[Space]:
+    tables = [np.delete(view, block, axis=0) for view in views]
+    spaces = []
+    for table, floor in zip(tables, floors, strict=False):
+        spaces.append(Space(table.mean(axis=0), safe_covariance(table, floor, len(block))))
+    if len(spaces) > 1:
+        rows, _, averages = spaces
+        room = room_to_drift(tables[0], rows.covariance)
+        averages.covariance += room + rows.covariance / tuning.AVERAGED
+        rows.covariance += room
+    return spaces
 
 
-def _reach(rows: Floats, steps: Floats, rate: float) -> float:
-    """1, unless spiky sensors often go that far beyond their range in held-out rows too."""
-    beyond = []
+def _own_limits(seen: Floats, std: Floats, reach: Floats | float = tuning.CHANCE) -> Floats:
+    """`reach` standard deviations from the centre, and clearly beyond all that was seen."""
+    low, high = seen
+    beyond = tuning.CLEARLY * std
+    return np.array(
+        [np.minimum(-reach * std, low - beyond), np.maximum(reach * std, high + beyond)]
+    )
+
+
+def _spikiness(rows: Floats, floor: Floats, rate: float) -> float:
+    """1, unless held-out parts often pass a sensor's own limit, as with many spiky sensors."""
+    over_limit = []
     for block in held_out_blocks(len(rows)):
         others = np.delete(rows, block, axis=0)
-        excess = np.maximum(rows[block] - others.max(axis=0), others.min(axis=0) - rows[block])
-        beyond.append(np.max(excess / _far(others, steps), axis=1, initial=0))
-    return max(float(np.quantile(np.concatenate(beyond), 1 - rate / 2, method="higher")), 1)
+        seen = np.array([others.min(axis=0), others.max(axis=0)])
+        low, high = _own_limits(seen, np.sqrt(np.maximum(others.var(axis=0), floor)))
+        over_limit += [np.maximum(rows[block] / low, rows[block] / high).max(axis=1)]
+    return max(float(np.quantile(np.hstack(over_limit), 1 - rate / 2, method="higher")), 1)
+
+
+def _leaps(jumped: Floats, space: Space, std: Floats) -> Floats:
+    """For each sensor: a jump that is clearly an alarm, and one that is clearly unlike any yet."""
+    alarming = np.sqrt(tuning.CLEARLY * space.limit * len(std) * space.covariance.diagonal())
+    unheard_of = tuning.CLEARLY * abs(jumped).max(axis=0)
+    return np.maximum([np.minimum(alarming, unheard_of), unheard_of], tuning.CLEARLY * std)
+
+
+def _stillness(readings: Floats) -> Floats:
+    """A sensor that always kept moving is frozen if all its latest steps are far smaller."""
+    k, stretches = readings.shape[1], (len(readings) - 1) // tuning.AVERAGED
+    if stretches == 0:
+        return np.zeros(k)
+    steps = abs(np.diff(readings, axis=0))[: stretches * tuning.AVERAGED]
+    largest = np.fmax.reduce(steps.T.reshape(k, stretches, -1), axis=2).T
+    usual = np.median(with_medians(largest), axis=0)
+    may_rest = np.any(largest * tuning.QUIETER < usual, axis=0)
+    return np.where(may_rest, 0, usual / tuning.QUIETER**2)

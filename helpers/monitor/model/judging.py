@@ -3,53 +3,16 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from enum import IntEnum, auto
 
 import numpy as np
 
-from helpers.monitor.model.machine import SHORTEST_FREEZE, Machine, Rows, standstill
-from helpers.monitor.model.state import AVERAGED, State
+from helpers.monitor.model import tuning
+from helpers.monitor.model.findings import BY_SPACE, Findings, Reason
+from helpers.monitor.model.holding import held
+from helpers.monitor.model.machine import Machine, Rows, given_conditions, take
+from helpers.monitor.model.state import State
+from helpers.monitor.model.views import in_a_row, jumps, moving_average
 from helpers.mt.rows import Floats
-
-
-class Reason(IntEnum):
-    """Why a row has its verdict. Of several, the one furthest down counts."""
-
-    NORMAL = 0
-    NO_VALUES = auto()
-    # "changed"
-    NEW_PRODUCT = auto()
-    NEW_SETTING = auto()
-    NEW_RANGE = auto()
-    CHANGING_OVER = auto()
-    # "anomaly", by a rule
-    SETTING_MOVED = auto()
-    ODD_STEP = auto()
-    FROZEN = auto()
-    FAR_OUTSIDE = auto()
-    # "anomaly", by D² in a state's first, second or third space
-    ROW = auto()
-    JUMP = auto()
-    AVERAGE = auto()
-
-
-BY_DISTANCE = [Reason.ROW, Reason.JUMP, Reason.AVERAGE]  # for each of a state's spaces
-
-
-class Findings:
-    """For each row: its state, its D² / limit, its reason, and the column that is the cause."""
-
-    def __init__(self, n: int) -> None:
-        self.state = np.full(n, -1, np.int16)
-        self.over_limit = np.full(n, np.nan)
-        self.reason = np.zeros(n, np.int8)
-        self.cause = np.full(n, -1, np.int16)
-
-    def note(self, rows: np.ndarray, reason: Reason, cause: np.ndarray | int) -> None:
-        """Give these row numbers a reason, unless they have one that counts more."""
-        counts = self.reason[rows] < reason
-        self.reason[rows[counts]] = reason
-        self.cause[rows[counts]] = cause if isinstance(cause, int) else cause[counts]
 
 
 def _in_blocks(work: Callable[[slice], None], rows: int, columns: int) -> None:
@@ -61,107 +24,154 @@ def _in_blocks(work: Callable[[slice], None], rows: int, columns: int) -> None:
 
 
 def judge(machine: Machine, new: Rows) -> Findings:
-    found = Findings(len(new.values))
-    has_values = new.has_values()
+    n = len(new.values)
+    no_state, no_cause = np.full((2, n), -1, np.int16)
+    found = Findings(new, no_state, np.full(n, np.nan), np.zeros(n, np.int8), no_cause)
+    values, has_values = given_conditions(new, machine.conditions), new.has_values()
     for product, numbers in new.products.items():
-        _choose_states(machine, product, new, numbers[has_values[numbers]], found)
+        _choose_states(machine, product, values, numbers[has_values[numbers]], found)
     found.note(np.flatnonzero(found.state < 0), Reason.NO_VALUES, -1)
     for s, state in enumerate(machine.states):
-        _judge_in_state(state, new, np.flatnonzero(found.state == s), found)
-    _find_frozen(machine, new.values, found)
-    if machine.changeover:
-        _excuse_changeovers(machine, new.values, found)
+        _judge_in_state(state, values, np.flatnonzero(found.state == s), found)
     return found
 
 
 def _choose_states(
-    machine: Machine, product: str | None, new: Rows, numbers: np.ndarray, found: Findings
+    machine: Machine, product: str | None, values: Floats, numbers: np.ndarray, found: Findings
 ) -> None:
     """Each row goes to the state of its product in which it is least surprising."""
     choices = np.flatnonzero([state.product == product for state in machine.states])
+    states = [machine.states[s] for s in choices]
 
     def choose(block: slice) -> None:
-        table, surprises = new.take(numbers[block]), []
-        for s in choices:
-            state, space = machine.states[s], machine.states[s].spaces[0]
-            surprises.append(space.surprise(space.fill_gaps(table - state.centre)))
-        found.state[numbers[block]] = choices[np.argmin(surprises, axis=0)]
+        table = take(values, numbers[block])
+        best = np.argmin([_surprise(state, table) for state in states], axis=0)
+        # A faulty sensor must not move a row to another state, and put the blame on the others.
+        is_wild = np.zeros(len(table), bool)
+        for i, state in enumerate(states):
+            rows = state.spaces[0].fill_gaps(table[best == i] - state.centre)
+            is_wild[best == i] = state.spaces[0].over_limit(rows) > 1
+        surprises = [_surprise(state, table[is_wild], but_for_one=True) for state in states]
+        best[is_wild] = np.argmin(surprises, axis=0)
+        found.state[numbers[block]] = choices[best]
 
     if len(choices) == 1:
         found.state[numbers] = choices[0]
     elif len(choices) > 1:
-        _in_blocks(choose, len(numbers), new.values.shape[1])
+        _in_blocks(choose, len(numbers), values.shape[1])
 
 
-def _judge_in_state(state: State, new: Rows, numbers: np.ndarray, found: Findings) -> None:
-    restarts = new.restarts(numbers)
+def _surprise(state: State, table: Floats, but_for_one: bool = False) -> Floats:
+    surprises = []
+    for home in state.homes or state.spaces[:1]:
+        rows = home.fill_gaps(table - state.centre)
+        surprises.append(home.surprise(rows))
+        if but_for_one:
+            surprises[-1] -= rows.shape[1] * home.contributions(rows).max(axis=1)
+    return np.asarray(np.min(surprises, axis=0))
+
+
+def _judge_in_state(state: State, values: Floats, numbers: np.ndarray, found: Findings) -> None:
+    restarts = found.judged.restarts(numbers)
+    has_leapt = np.zeros(len(state.centre), bool)
 
     def judge_block(block: slice) -> None:
-        history = min(block.start, AVERAGED)
-        with_history = slice(block.start - history, block.stop)
-        table, rows = new.take(numbers[with_history]), numbers[block]
-        views = state.views(table, restarts[with_history])
-        _judge_distances(state, [(seen[history:], d2[history:]) for seen, d2 in views], rows, found)
-        _judge_ranges(state, table[history:], rows, found)
+        """Each table starts with some history. Its last rows are `rows`."""
+        with_history = slice(max(block.start - tuning.AVERAGED, 0), block.stop)
+        table, rows = take(values, numbers[with_history]), numbers[block]
+        if values is found.judged.values:
+            _find_frozen(state, table, rows, found)
+        else:
+            _find_frozen(state, take(found.judged.values, numbers[with_history]), rows, found)
+        table -= state.centre
+        _judge_each_sensor(state, table, rows, found)
+        views = _views(state, table, restarts[with_history])
+        _judge_distances(state, views, rows, found)
+        if state.is_log:
+            jumped, _ = views[1]
+            has_leapt[np.maximum(jumped.max(axis=0), -jumped.min(axis=0)) > state.leaps[0]] = True
 
     _in_blocks(judge_block, len(numbers), len(state.centre))
+    for j in np.flatnonzero(has_leapt):
+        sensor = values[numbers, j] - state.centre[j]
+        jumped = jumps(sensor, restarts)
+        for sign, furthest in zip([-1, 1], state.seen[:, j], strict=True):
+            highest = max(sign * furthest, state.std[j])
+            over = held(sign * sensor, sign * jumped, state.leaps[:, j], highest)
+            found.note(numbers[over > 1], Reason.HELD, j, over[over > 1] ** 2)
+
+
+def _views(state: State, table: Floats, restarts: np.ndarray) -> list[tuple[Floats, Floats]]:
+    """For each space: the rows as it sees them, and their D² / limit there."""
+    rows = state.spaces[0].fill_gaps(table)
+    over_limit = state.spaces[0].over_limit(rows)
+    if not state.is_log:
+        return [(rows, over_limit)]
+    jumped = state.spaces[1].fill_gaps(jumps(table, restarts))
+    is_calm = over_limit <= tuning.CLEARLY  # one wild row must not alarm twenty times
+    calm = rows * is_calm[:, None]
+    averages = moving_average(calm, tuning.AVERAGED)
+    shifted = state.spaces[2].over_limit(averages)
+    if shifted.max() > 1:  # an alarm ends once the latest half of the rows no longer shows it
+        latest = state.spaces[2].over_limit(moving_average(calm, tuning.AVERAGED // 2))
+        shifted = np.where(shifted > 1, np.minimum(shifted, latest), shifted)
+    return [(rows, over_limit), (jumped, state.spaces[1].over_limit(jumped)), (averages, shifted)]
 
 
 def _judge_distances(
     state: State, views: list[tuple[Floats, Floats]], rows: np.ndarray, found: Findings
 ) -> None:
-    """The plainest view that alarms gives the reason and the cause."""
-    found.over_limit[rows] = np.max([over_limit for _, over_limit in views], axis=0)
-    is_explained = np.zeros(len(rows), bool)
-    for reason, space, (seen, over_limit) in zip(BY_DISTANCE, state.spaces, views, strict=False):
-        alarms = (over_limit > 1) & ~is_explained
+    for reason, space, (seen, over_limit) in zip(BY_SPACE, state.spaces, views, strict=False):
+        seen, over_limit = seen[-len(rows) :], over_limit[-len(rows) :]
+        found.over_limit[rows] = np.fmax(found.over_limit[rows], over_limit)
+        alarms = (over_limit > 1) & (found.reason[rows] < reason)
         if alarms.any():
-            causes = space.textbook.contributions(seen[alarms]).argmax(axis=1)
-            found.note(rows[alarms], reason, causes)
-            is_explained |= alarms
+            found.note(rows[alarms], reason, space.contributions(seen[alarms]).argmax(axis=1))
 
 
-def _judge_ranges(state: State, table: Floats, rows: np.ndarray, found: Findings) -> None:
-    is_far = state.is_far(table)
-    outside = state.outside(table[is_far])
-    found.note(rows[is_far], Reason.NEW_RANGE, outside.argmax(axis=1))
-    outside[:, state.wanders] = 0
-    alarms = outside.max(axis=1) > state.reach
-    found.note(rows[is_far][alarms], Reason.FAR_OUTSIDE, outside[alarms].argmax(axis=1))
+def _judge_each_sensor(state: State, table: Floats, rows: np.ndarray, found: Findings) -> None:
+    """Beyond its own limit a sensor is an anomaly, and beyond its range it has changed."""
+    lowest, highest = state.seen + [-state.std, state.std]
+    is_new = np.any((table < lowest) | (table > highest), axis=1)[-len(rows) :]
+    if not is_new.any():
+        return
+    low, high = state.own_limits
+    is_beyond = (table < low) | (table > high)
+    if state.is_log:  # a log is spiky, so it must be the second time in three rows
+        recently = np.zeros_like(is_beyond)
+        recently[1:] = is_beyond[:-1]
+        recently[2:] |= is_beyond[:-2]
+        is_beyond &= recently
+    table, is_beyond = table[-len(rows) :], is_beyond[-len(rows) :]
+    alarms = is_beyond.any(axis=1)
+    over = _how_far(table[alarms], low, high) * is_beyond[alarms]
+    causes = over.argmax(axis=1)
+    found.note(rows[alarms], Reason.FAR_OUTSIDE, causes, over[np.arange(len(over)), causes] ** 2)
+    is_new &= ~alarms
+    found.note(rows[is_new], Reason.NEW_RANGE, _how_far(table[is_new], lowest, highest).argmax(1))
 
 
-def _find_frozen(machine: Machine, values: Floats, found: Findings) -> None:
-    for j, column in enumerate(values.T):
-        if _ever_stands_still(column):
-            allowed = machine.frozen_after[found.state, j]
-            is_frozen = (standstill(column) >= allowed) & (allowed > 0) & (found.state >= 0)
-            found.note(np.flatnonzero(is_frozen), Reason.FROZEN, j)
+def _how_far(table: Floats, low: Floats, high: Floats) -> Floats:
+    """1 at either limit, and 0 at the centre or for a gap."""
+    return np.fmax(np.maximum(table / low, table / high), 0)
 
 
-def _ever_stands_still(column: Floats) -> bool:
-    """Most sensors never do, and this is quick to see: no repeats that follow each other."""
-    repeats, apart = np.flatnonzero(column[1:] == column[:-1]), SHORTEST_FREEZE - 2
-    return bool(np.any(repeats[apart:] - repeats[:-apart] == apart))
+def _find_frozen(state: State, readings: Floats, rows: np.ndarray, found: Findings) -> None:
+    is_still = np.zeros_like(readings, bool)
+    is_still[1:] = abs(readings[1:] - readings[:-1]) < state.stillness
+    # Most sensors are never still for even a few steps running, and that is quick to see.
+    for_a_while = is_still[3:] & is_still[2:-1] & is_still[1:-2] & is_still[:-3]
+    for j in np.flatnonzero(for_a_while.sum(axis=0) >= tuning.AVERAGED - 3):
+        is_frozen = in_a_row(is_still[:, j])[-len(rows) :] >= tuning.AVERAGED
+        found.note(rows[is_frozen], Reason.FROZEN, j)
 
 
-def _excuse_changeovers(machine: Machine, values: Floats, found: Findings) -> None:
-    """On its way to another state, a machine may be between the two for as long as it used to."""
-    low = np.array([state.low for state in machine.states])
-    high = np.array([state.high for state in machine.states])
-    is_alarm = found.reason >= Reason.FAR_OUTSIDE
-    rows = np.flatnonzero(is_alarm & (standstill(is_alarm.astype(float)) <= machine.changeover))
-    state, cause = found.state[rows], found.cause[rows]
-    value = values[rows, cause]
-    has_left = (value < low[state, cause]) | (value > high[state, cause])
-    is_between = (value >= low.min(axis=0)[cause]) & (value <= high.max(axis=0)[cause])
-    found.reason[rows[has_left & is_between]] = Reason.CHANGING_OVER
-
-
-def contributions(machine: Machine, new: Rows, found: Findings, row: int) -> Floats:
+def shares(machine: Machine, found: Findings, row: int) -> Floats:
     """Each sensor's share of one row's D², in the view that decided the row's verdict."""
-    numbers = np.flatnonzero(found.state[: row + 1] == found.state[row])[-AVERAGED:]
-    state = machine.states[found.state[row]]
-    view = max(found.reason[row] - Reason.ROW, 0)
-    seen, _ = state.views(new.values[numbers], new.restarts(numbers))[view]
-    space = state.spaces[view].textbook
+    numbers = np.flatnonzero(found.state[: row + 1] == found.state[row])[-tuning.AVERAGED :]
+    state, reason = machine.states[found.state[row]], found.reason[row]
+    view = BY_SPACE.index(reason) if reason in BY_SPACE else 0
+    table = given_conditions(found.judged, machine.conditions)[numbers] - state.centre
+    seen, _ = _views(state, table, found.judged.restarts(numbers))[view]
+    space = state.spaces[view]
     return space.contributions(seen[-1:])[0] / max(space.d2(seen[-1:])[0], 1e-300)

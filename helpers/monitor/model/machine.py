@@ -1,18 +1,16 @@
 """All the states of a machine, learnt from its normal rows. Arrays only: no names, no text."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.monitor.model.fitting import fit_state
-from helpers.monitor.model.splitting import far_from_the_rest, find_states, resolution
+from helpers.monitor.model import tuning
+from helpers.monitor.model.conditions import Conditions, fit_conditions
+from helpers.monitor.model.fitting import NormalRows, fit_state
+from helpers.monitor.model.spaces import Space, safe_covariance, with_medians
+from helpers.monitor.model.splitting import comes_back, find_groups, odd_rows, resolution
 from helpers.monitor.model.state import State
 from helpers.mt.rows import Floats
-
-FEWEST_ROWS = 10
-SHORTEST_FREEZE = 10  # rows
-MOST_ODD = 0.1  # if more rows than this are odd, that is just how the machine is
 
 
 @dataclass
@@ -20,97 +18,104 @@ class Rows:
     """A table as the detector sees it."""
 
     values: Floats  # shape (rows, sensors), with NaN for a gap
+    is_switch: np.ndarray  # True for a column of `values` that is a switch or setting
+    conditions: Floats  # shape (rows, conditions)
     products: dict[str | None, np.ndarray]  # the row numbers of each product; None if there is one
     after_pause: np.ndarray  # True where the logger had been off
 
-    def take(self, numbers: np.ndarray) -> Floats:
-        """These rows, with each column kept together in memory, which is quicker."""
-        return self.values.T.take(numbers, axis=1).T
-
     def has_values(self) -> np.ndarray:
-        return np.asarray(~np.isnan(self.values).all(axis=1))
+        """True for a row in which some sensor has a value. A switch is no sensor."""
+        gaps = np.isnan(self.values)
+        if not self.is_switch.all():
+            gaps[:, self.is_switch] = True
+        return np.asarray(~gaps.all(axis=1))
+
+    def after(self, start: int) -> "Rows":
+        """Without the first rows."""
+        products = {name: rows[rows >= start] - start for name, rows in self.products.items()}
+        values, conditions = self.values[start:], self.conditions[start:]
+        return Rows(values, self.is_switch, conditions, products, self.after_pause[start:])
 
     def restarts(self, numbers: np.ndarray) -> np.ndarray:
         """For these rows: True where the one before is too long ago to compare with."""
         pauses_so_far = np.cumsum(self.after_pause)[numbers]
-        return (np.diff(numbers, prepend=0) > 10) | (np.diff(pauses_so_far, prepend=0) > 0)
+        is_late = np.diff(numbers, prepend=0) > tuning.FEWEST_ROWS
+        return is_late | (np.diff(pauses_so_far, prepend=0) > 0)
+
+
+def take(table: Floats, numbers: np.ndarray) -> Floats:
+    """These rows, with each column kept together in memory, which is quicker."""
+    return table.T.take(numbers, axis=1).T
 
 
 @dataclass
 class Machine:
     states: list[State]  # the commonest first
-    frozen_after: Floats  # shape (states, sensors): so many equal rows are an alarm; 0 for never
-    changeover: int  # the rows that it takes to get from one state to another
+    conditions: list[Conditions]  # one for each product, or none
 
 
-def standstill(values: Floats) -> np.ndarray:
-    """For each row: in how many rows running, up to this one, the value has been the same."""
-    numbers = np.arange(len(values))
-    has_moved = np.diff(values, prepend=np.nan) != 0
-    return numbers - np.maximum.accumulate(numbers * has_moved) + 1
+def given_conditions(rows: Rows, conditions: list[Conditions]) -> Floats:
+    """What is left of each value when the effect of the conditions is taken away."""
+    values = rows.values.copy(order="F") if conditions else rows.values
+    for fitted in conditions:
+        if fitted.product in rows.products:
+            numbers = rows.products[fitted.product]
+            values[numbers] -= fitted.effect(rows.conditions[numbers], values[numbers])
+    return values
 
 
-def learn(normal: Rows, rate: float, may_wander: bool) -> Machine:
-    """`may_wander` is False where every sensor's level counts, as for frames of a sound."""
+def learn(normal: Rows, rate: float) -> Machine:
     steps = np.array([resolution(column) for column in normal.values.T])
-    steps[steps == 0] = 1
-    widths = np.fmax.reduce(normal.values) - np.fmin.reduce(normal.values)
-    is_switch = widths <= 1.001 * steps
-
-    def fit(numbers: np.ndarray, product: str | None) -> tuple[State, Floats]:
-        table, own_steps = normal.take(numbers), steps.copy()
-        spread = np.fmax.reduce(table) - np.fmin.reduce(table)
-        own_steps[is_switch & (spread == 0)] /= 10  # its position is part of what this state is
-        is_unseen = np.isnan(spread)  # never measured in this state, so any value will do
-        own_steps[is_unseen] = 100 * np.fmax.reduce(abs(normal.values[:, is_unseen]))
-        return fit_state(table, normal.restarts(numbers), own_steps, product, rate, may_wander)
-
-    found, has_values = [], normal.has_values()
+    has_values, products = normal.has_values(), {}
     for product, numbers in normal.products.items():
-        for kept, may_have_odd_rows in _groups(normal, numbers[has_values[numbers]], steps):
-            state, d2 = fit(kept, product)
-            odd = d2 > 5 * max(np.quantile(d2, 0.95), 1)  # usual values in an unusual combination
-            if may_have_odd_rows and odd.any():
-                kept = kept[~odd]
-                state, _ = fit(kept, product)
-            found.append((state, kept))
-    found.sort(key=lambda pair: -pair[0].n_rows)
+        if has_values[numbers].sum() >= tuning.FEWEST_ROWS:
+            products[product] = numbers[has_values[numbers]]
+    conditions = []
+    if normal.conditions.shape[1] > 0:
+        conditions = [_conditions(normal, rows, steps, name) for name, rows in products.items()]
+    values = given_conditions(normal, conditions)
 
-    state_of = np.full(len(normal.values), -1)
-    frozen_after = np.zeros((len(found), len(steps)))
-    standstills = np.array([standstill(column) for column in normal.values.T])
-    for s, (state, kept) in enumerate(found):
-        state_of[kept] = s
-        longest = standstills[:, kept].max(axis=1)
-        may_rest = is_switch | (state.low == state.high) | (longest > max(len(kept) / 20, 3))
-        frozen_after[s] = np.where(may_rest, 0, np.maximum(longest**2, SHORTEST_FREEZE))
-    return Machine([state for state, _ in found], frozen_after, _changeover(state_of))
+    def fit(numbers: np.ndarray, product: str | None) -> State:
+        numbers = numbers[~odd_rows(take(values, numbers), steps)]
+        table = take(values, numbers)
+        readings = take(normal.values, numbers) if conditions else table
+        floor = _floor(table, values, steps, normal.is_switch)
+        return fit_state(
+            NormalRows(product, table, readings, normal.restarts(numbers), floor), rate
+        )
 
-
-def _groups(normal: Rows, numbers: np.ndarray, steps: Floats) -> Iterator[tuple[np.ndarray, bool]]:
-    """The rows of each state of one product, and whether odd rows are rare enough to leave out.
-
-    A few odd rows would stretch a unit space and its limit until no fault shows.
-    """
-    if len(numbers) < FEWEST_ROWS:
-        return
-    parts = find_states(normal.take(numbers), steps)
-    for part in parts:
-        rows = numbers[part]
-        odd = far_from_the_rest(normal.take(rows), steps)
-        if odd.mean() > MOST_ODD or len(rows) < 3 * FEWEST_ROWS:
-            yield rows, False
-            continue
-        yield rows[~odd], True
-        episodes = np.sum(np.diff(odd.astype(int), prepend=0) == 1)
-        if len(parts) == 1 and episodes >= 4 and odd.sum() >= max(4 * episodes, len(rows) / 50):
-            yield rows[odd], False  # it keeps coming back, as a purge does: a state of its own
+    states = []
+    for product, numbers in products.items():
+        groups = find_groups(take(values, numbers), steps)
+        states += [fit(numbers[group], product) for group in groups if comes_back(group)]
+        # What was seen only once is no state: rows like those are judged by all the rows together.
+        if seen_once := [numbers[group] for group in groups if not comes_back(group)]:
+            pooled = fit(numbers, product)
+            pooled.n_rows = sum(map(len, seen_once))
+            for rows in seen_once:
+                table = with_medians(take(values, rows) - pooled.centre)
+                floor = _floor(take(values, rows), values, steps, normal.is_switch)
+                pooled.homes.append(Space(table.mean(axis=0), safe_covariance(table, floor)))
+            states.append(pooled)
+    return Machine(sorted(states, key=lambda state: -state.n_rows), conditions)
 
 
-def _changeover(state_of: np.ndarray) -> int:
-    """Twice the usual number of odd rows between the end of one state and the start of another."""
-    fitted = np.flatnonzero(state_of >= 0)
-    between = np.diff(fitted)[np.diff(state_of[fitted]) != 0] - 1
-    if np.sum(between > 0) <= len(between) / 2:
-        return 0
-    return int(np.ceil(2 * between.mean()))
+def _floor(table: Floats, all_rows: Floats, steps: Floats, is_switch: np.ndarray) -> Floats:
+    """The least variance of each column in one state: a change in the last digit is no event."""
+    least_std = steps / 2
+    spread = np.fmax.reduce(table) - np.fmin.reduce(table)
+    least_std[is_switch & (spread == 0)] *= tuning.SMALL  # its position is part of this state
+    is_unseen = np.isnan(spread)  # never measured in this state, so any value will do
+    least_std[is_unseen] += np.nan_to_num(np.fmax.reduce(abs(all_rows[:, is_unseen])))
+    return least_std**2
+
+
+def _conditions(
+    normal: Rows, numbers: np.ndarray, steps: Floats, product: str | None
+) -> Conditions:
+    steps = np.hstack([*map(resolution, normal.conditions.T), steps])
+    both = np.hstack([normal.conditions, normal.values])
+    kept = numbers[~odd_rows(both[numbers], steps)]
+    fitted = fit_conditions(normal.conditions[kept], normal.values[kept], (steps / 2) ** 2, product)
+    fitted.slopes[:, normal.is_switch] = 0
+    return fitted

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.special import chdtri
 
+from helpers.monitor.model import tuning
 from helpers.mt.rows import Floats
 from helpers.mt.thresholds import calibrated_limit
 from helpers.mt.unit_space import UnitSpace
 
-BLOCKS = 5
-FEW_GAPS = 12
+ENOUGH_ROWS = 10_000  # more would take longer, and change next to nothing
+FEW_GAPS = 12  # it only chooses the quicker of two ways to the same result
 
 
 def safe_covariance(rows: Floats, floor: Floats, held_out: int = 0) -> Floats:
@@ -56,7 +57,7 @@ class Space:
         return UnitSpace(self.mean.copy(), std, correlation, tuple(range(len(std))), 0)
 
     @cached_property
-    def _inverse(self) -> Floats:
+    def inverse(self) -> Floats:
         """The inverse of the covariance, divided by k."""
         return self.textbook.weights.T @ self.textbook.weights
 
@@ -68,6 +69,10 @@ class Space:
         size = -2 * np.log(self.textbook.weights.diagonal()).sum()
         return len(self.mean) * self.d2(rows) + size
 
+    def contributions(self, rows: Floats) -> Floats:
+        """Lesson 06: how much of each row's D² goes when a sensor is left out."""
+        return ((rows - self.mean) @ self.inverse) ** 2 / self.inverse.diagonal()
+
     def over_limit(self, rows: Floats) -> Floats:
         """D² divided by the limit: above 1 is an alarm."""
         return self.d2(rows) / self.limit
@@ -78,32 +83,52 @@ class Space:
         if not gaps.any():
             return rows
         filled = np.where(gaps, self.mean, rows)
-        pull = (filled - self.mean) @ self._inverse  # how D² changes with each value
+        pull = (filled - self.mean) @ self.inverse  # how D² changes with each value
         counts = gaps.sum(axis=1)
         # Rows with a few scattered gaps are solved all at once; the others pattern by pattern.
         for count in np.unique(counts[(counts > 0) & (counts <= FEW_GAPS)]):
             same = np.flatnonzero(counts == count)
             missing = np.nonzero(gaps[same])[1].reshape(-1, count)
-            among_missing = self._inverse[missing[:, :, None], missing[:, None, :]]
+            among_missing = self.inverse[missing[:, :, None], missing[:, None, :]]
             cells: Any = same[:, None], missing
             filled[cells] -= np.linalg.solve(among_missing, pull[cells][:, :, None])[:, :, 0]
         for missing, same in gap_patterns(gaps & (counts > FEW_GAPS)[:, None]):
-            among_missing, cells = self._inverse[np.ix_(missing, missing)], np.ix_(same, missing)
+            among_missing, cells = self.inverse[np.ix_(missing, missing)], np.ix_(same, missing)
             filled[cells] -= np.linalg.solve(among_missing, pull[cells].T).T
         return filled
 
 
 def held_out_blocks(n: int) -> list[np.ndarray]:
     """Neighbouring rows resemble each other, so rows are held out in blocks, not one by one."""
-    return np.array_split(np.arange(n), BLOCKS)
+    return np.array_split(np.arange(n), tuning.BLOCKS)
 
 
-def limit_from(d2: Floats, k: int, rate: float, rows_above: int) -> float:
-    """Lesson 05's calibrated limit.
+def limit_from(d2: Floats, k: int, rate: float, shown_rate: float = 0) -> float:
+    """Lesson 05's calibrated limit. Theory extends it to a rate that the scores cannot show."""
+    shown_rate = max(rate, shown_rate, 1 / len(d2))
+    return calibrated_limit(d2, shown_rate) * chdtri(k, rate) / chdtri(k, shown_rate)
 
-    The scores show a rate only if `rows_above` of them pass it. Theory extends it to lower rates.
-    """
-    shown_rate = max(rate, min(rows_above / len(d2), 0.5))
-    calibrated = calibrated_limit(d2, shown_rate) * chdtri(k, rate) / chdtri(k, shown_rate)
-    gaussian = np.median(d2) * chdtri(k, rate) / chdtri(k, 0.5)  # no lucky sample goes below this
-    return float(max(calibrated, gaussian, 0.1))  # where every sensor wanders, all scores are 0
+
+def with_medians(table: Floats) -> Floats:
+    """Each gap gets its column's median, or 0 if the column is all gaps."""
+    gaps = np.isnan(table)
+    if not gaps.any():
+        return table
+    columns = [column[~np.isnan(column)] for column in table.T]
+    medians = [np.median(column) if len(column) else 0.0 for column in columns]
+    return np.where(gaps, medians, table)
+
+
+def without_gaps(table: Floats, floor: Floats) -> Floats:
+    """Gaps start at their column's median. Each fit then predicts them better."""
+    filled = with_medians(table)
+    if np.isnan(table).any():
+        for _ in range(3):
+            some = filled[sample_rows(len(filled), ENOUGH_ROWS)]
+            filled = Space(some.mean(axis=0), safe_covariance(some, floor)).fill_gaps(table)
+    return filled
+
+
+def sample_rows(rows: int, most: int) -> np.ndarray:
+    """Row numbers in order. They are drawn at random, so that no cycle can hide between them."""
+    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))

@@ -1,16 +1,10 @@
-"""Sort the normal rows into operating states, and find the odd rows that belong to none."""
+"""Sort the normal rows into groups with clear gaps between them, and find the odd rows."""
 
 import numpy as np
 
-from helpers.monitor.model.wander import WANDERS, slow_share
+from helpers.monitor.model import tuning
+from helpers.monitor.model.spaces import ENOUGH_ROWS, held_out_blocks, sample_rows, with_medians
 from helpers.mt.rows import Floats
-
-MOST_STATES = 12
-
-
-def sample_rows(rows: int, most: int) -> np.ndarray:
-    """Row numbers in order. They are drawn at random, so that no cycle can hide between them."""
-    return np.sort(np.random.default_rng(0).choice(rows, min(rows, most), replace=False))
 
 
 def resolution(values: Floats) -> float:
@@ -18,107 +12,89 @@ def resolution(values: Floats) -> float:
     distinct = np.unique(values[~np.isnan(values)])
     steps = np.diff(distinct)
     steps = steps[steps > 1e-12 * abs(distinct[1:])]  # 0.1 + 0.2 is not another value than 0.3
-    return float(steps.min()) if len(steps) else 0.0
+    return float(steps.min()) if len(steps) else 1.0
 
 
-def with_medians(table: Floats) -> Floats:
-    """Each gap gets its column's median, or 0 if the column is all gaps."""
-    gaps = np.isnan(table)
-    if not gaps.any():
-        return table
-    columns = [column[~np.isnan(column)] for column in table.T]
-    medians = [np.median(column) if len(column) else 0.0 for column in columns]
-    return np.where(gaps, medians, table)
+def comes_back(mask: np.ndarray) -> bool:
+    """Do these rows turn up both early and late in the normal period?"""
+    first, *_, last = held_out_blocks(len(mask))
+    return bool(mask[first].any() and mask[last].any())
 
 
-def find_states(table: Floats, steps: Floats) -> list[np.ndarray]:
-    """The row numbers of each state. `steps` holds each column's resolution."""
-    table = with_medians(table)
-    fewest = max(int(np.clip(len(table) // 20, 10, 30)), table.shape[1], len(table) // 50)
-    states: list[np.ndarray] = []
-    waiting = [np.arange(len(table))]
-    while waiting:
-        rows = waiting.pop(0)
-        has_room = len(states) + len(waiting) + 2 <= MOST_STATES and len(rows) > 2 * fewest
-        upper = _split(table[rows], steps, fewest) if has_room else None
-        if upper is None:
-            states.append(rows)
-        else:
-            waiting += [rows[~upper], rows[upper]]
-    return states
+def find_groups(table: Floats, steps: Floats) -> list[np.ndarray]:
+    """A mask for each group of rows. `steps` holds each column's resolution."""
+    n, k = table.shape
+    fewest = max(tuning.FEWEST_ROWS, int(tuning.RARE * n), k**2)  # R has k² numbers to learn
+    return _split(with_medians(table), np.ones(n, bool), steps, fewest)
 
 
-def _split(table: Floats, steps: Floats, fewest: int) -> np.ndarray | None:
-    """Cut at the clearest gap in one sensor, or in a direction in which many move together."""
-    chosen = sample_rows(len(table), 2000)
-    noise = np.maximum(np.median(abs(np.diff(table[:5000], axis=0)), axis=0), steps)
-    scaled = (table[chosen] - table[chosen].mean(axis=0)) / noise
-    main_directions = np.linalg.eigh(scaled.T @ scaled)[1][:, -3:] / noise[:, None]
-    candidates = np.hstack([np.eye(len(steps)), main_directions])  # one in each column
-    smallest_gaps = 3 * steps @ abs(candidates)
-
-    fewest_chosen = fewest * len(chosen) // len(table)
-    clearness, cuts = _clearest_gaps(table[chosen] @ candidates, smallest_gaps, fewest_chosen)
-    has_looked_deeper = False
-    for j in np.argsort(-clearness)[:10]:
-        if clearness[j] < 1:
-            break
-        values = table @ candidates[:, j]
-        upper = values > cuts[j]
-        if _is_flicker(table, upper):
+def _split(table: Floats, group: np.ndarray, steps: Floats, fewest: int) -> list[np.ndarray]:
+    """Cut the group at a gap in one sensor, and then each side, if that clearly pays."""
+    numbers = np.flatnonzero(group)
+    if len(numbers) < 2 * fewest or not comes_back(group):
+        return [group]
+    some = table[numbers[sample_rows(len(numbers), 2000)]]
+    clearness, cuts = _clearest_gaps(some, steps, fewest * len(some) // len(numbers))
+    for j in np.argsort(-clearness)[: np.sum(clearness > 1)]:
+        upper = table[:, j] > cuts[j]
+        if _is_flicker(table[group], upper[group]):
             continue
-        steady = [_is_state(table[side], values[side], fewest) for side in (~upper, upper)]
-        if all(steady):
-            return upper
-        if any(steady) and not has_looked_deeper:
-            # The other side may be several states that came one after another.
-            has_looked_deeper, rest = True, table[upper if steady[0] else ~upper]
-            if len(rest) > 2 * fewest and _split(rest, steps, fewest) is not None:
-                return upper
-    return None
+        parts = _split(table, group & ~upper, steps, fewest)
+        parts += _split(table, group & upper, steps, fewest)
+        within = sum(table[part, j].var() * part.sum() for part in parts) / len(numbers)
+        return parts if table[group, j].std() > tuning.CHANCE * np.sqrt(within) else [group]
+    return [group]
 
 
-def _is_state(table: Floats, split_by: Floats, fewest: int) -> bool:
-    """Is this side of a gap steady, and long enough to learn from on its own?"""
-    if len(table) < fewest:
-        return False
-    if len(table) < 20 * table.shape[1] and len(table) < 20 * np.sum(slow_share(table) > WANDERS):
-        return False
-    core = split_by.clip(*np.quantile(split_by, [0.1, 0.9]))
-    return bool(slow_share(core[:, None], 10)[0] < WANDERS)  # else a wanderer only jumped once
+def _clearest_gaps(table: Floats, steps: Floats, fewest: int) -> tuple[Floats, Floats]:
+    """For each column: its best gap's width, divided by the spread beside it; and its middle."""
+    ordered = np.sort(table, axis=0)
+    cut = np.arange(fewest, len(table) - fewest + 1)
+    smaller_side = np.minimum(cut, len(table) - cut)
+    strays = (smaller_side * tuning.SMALL).astype(int)  # rows on their way across the gap
+    below, above = cut - 1 - strays, cut + strays
+    gap = ordered[above] - ordered[below]
+    spread = ordered[above + smaller_side // 2] - ordered[below - smaller_side // 2] - gap
+    clearness = gap / np.maximum(spread, tuning.CLEARLY * steps)
+    best, columns = clearness.argmax(axis=0), np.arange(table.shape[1])
+    return clearness[best, columns], ordered[below[best], columns] + gap[best, columns] / 2
 
 
 def _is_flicker(table: Floats, upper: np.ndarray) -> bool:
     """Is it only one coarse sensor, going to and fro between two nearby readings?"""
     visits = np.count_nonzero(np.diff(upper)) / 2
-    if min(np.sum(upper), np.sum(~upper)) >= 20 * visits:
+    if min(np.sum(upper), np.sum(~upper)) >= tuning.AVERAGED * visits:
         return False
     a, b = table[upper], table[~upper]
     distance = abs(a.mean(axis=0) - b.mean(axis=0))
     apart = distance > a.std(axis=0) + b.std(axis=0)
-    return bool(apart.sum() == 1 and distance[apart][0] < 0.1 * abs(table[:, apart]).max())
+    if apart.sum() != 1:
+        return False
+    return bool(distance[apart][0] < tuning.SMALL * abs(table[:, apart]).max())
 
 
-def _clearest_gaps(table: Floats, smallest: Floats, fewest: int) -> tuple[Floats, Floats]:
-    """For each column: its best gap's width, divided by the spread beside it; and its middle."""
-    ordered = np.sort(table, axis=0)
-    cut = np.arange(fewest, len(table) - fewest + 1)
-    smaller_side = np.minimum(cut, len(table) - cut)
-    strays = smaller_side // 10  # rows on their way from one state to the other may lie in the gap
-    below, above = cut - 1 - strays, cut + strays
-    gap = ordered[above] - ordered[below]
-    spread = ordered[above + smaller_side // 2] - ordered[below - smaller_side // 2] - gap
-    clearness = gap / np.maximum(spread, smallest)
-    clearness *= np.minimum(smaller_side / 40, 1)[:, None]  # few rows leave gaps by chance
-    best, columns = clearness.argmax(axis=0), np.arange(table.shape[1])
-    return clearness[best, columns], ordered[below[best], columns] + gap[best, columns] / 2
+def odd_rows(table: Floats, steps: Floats) -> np.ndarray:
+    """True for a glitch or a single stop, which would stretch a unit space until it is blind."""
+    some = with_medians(table[sample_rows(len(table), ENOUGH_ROWS)])
+    share = np.clip(tuning.FEWEST_ROWS / len(table), tuning.RARE, tuning.SMALL)
+    low = np.quantile(some, share, axis=0, method="higher")
+    high = np.quantile(some, 1 - share, axis=0, method="lower")
+    width = np.maximum(high - low, steps)
+    is_far = (table < low - tuning.CLEARLY * width) | (table > high + tuning.CLEARLY * width)
+    odd = np.zeros(len(table), bool)
+    for j in np.flatnonzero(is_far.any(axis=0)):
+        outside = np.maximum(low[j] - table[:, j], table[:, j] - high[j]) / width[j]
+        if not _is_its_way(outside, is_far[:, j]):
+            odd |= is_far[:, j]
+    if odd.mean() > tuning.SMALL:  # so many are not odd: that is how the machine is
+        odd[:] = False
+    return odd
 
 
-def far_from_the_rest(table: Floats, steps: Floats) -> np.ndarray:
-    """True for a row with a value that is two usual ranges outside its usual range."""
-    filled = with_medians(table[sample_rows(len(table), 10_000)])
-    share = np.clip(10 / len(table), 0.05, 0.1)  # more rows than this could be a state
-    low = np.quantile(filled, share, axis=0, method="higher")
-    high = np.quantile(filled, 1 - share, axis=0, method="lower")
-    reach = 2 * np.maximum(high - low, steps)
-    return ((table < low - reach) | (table > high + reach)).any(axis=1)
+def _is_its_way(outside: Floats, far: np.ndarray) -> bool:
+    """Do a sensor's far values belong to it? `outside` is in widths of its usual range."""
+    is_a_long_tail = outside[far].min() - np.nanmax(outside[~far]) < 1
+    is_gradual = outside[far].max() > tuning.CLEARLY * outside[far].min()
+    has_a_neighbour = far & (np.roll(far, 1) | np.roll(far, -1))
+    lasts = has_a_neighbour.sum() > far.sum() / 2
+    return bool(is_a_long_tail or (lasts and (is_gradual or comes_back(far))))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from helpers.monitor.model.judging import Findings, Reason
+from helpers.monitor.model.findings import Findings, Reason
 from helpers.text import tr
 
 VERDICTS = ["normal", "anomaly", "not scored", "changed"]
@@ -62,7 +62,8 @@ def _of_verdicts(found: Findings, sensors: list[int], rate: float) -> pd.DataFra
     verdict = verdict_codes(found.reason)
     rows = pd.DataFrame({"cause": found.cause, "over": found.over_limit}).reset_index(names="row")
     rows["is_alarm"] = verdict == ANOMALY
-    by_rule = rows["is_alarm"] & (found.reason < Reason.ROW)  # these have no D² to show for it
+    has_no_d2 = (found.reason < Reason.AVERAGE) | (found.reason == Reason.FIXED_LIMIT)
+    by_rule = rows["is_alarm"] & has_no_d2
     rows["height"] = np.fmax(rows["over"], FAR * by_rule).clip(0, 1e30)
     rows = rows[rows["is_alarm"] | (verdict == CHANGED)].copy()
     # Length counts for more than height, so that one wild row does not outrank a lasting fault.

@@ -135,7 +135,7 @@ def _unit(report: Any, event: Any) -> str:
 def _band(report: Any, event: Any) -> tuple[float, float] | None:
     if report.baseline.causes[event.causes[0]].use != "sensor":
         return None
-    return report.usual_band(event.causes[0], report.whole.found.state[event.telling])
+    return report.baseline.usual_band(event.causes[0], report.whole.found.state[event.telling])
 
 
 def chart(report: Any, dpi: int = 100) -> bytes:

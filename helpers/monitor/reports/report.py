@@ -11,14 +11,14 @@ import pandas as pd
 from helpers.files.paths import as_path
 from helpers.files.tables.folder import files_of
 from helpers.monitor.frames import row_names
-from helpers.monitor.model.judging import Findings, Reason, contributions
+from helpers.monitor.model.findings import Findings, Reason
 from helpers.monitor.model.machine import Rows
 from helpers.monitor.model.spaces import gap_patterns
 from helpers.monitor.reports import page
 from helpers.monitor.reports.as_csv import save_csv
 from helpers.monitor.reports.events import VERDICTS, find_events, verdict_codes, verdict_names
 from helpers.monitor.reports.sources import files_used, labels_of, name_of
-from helpers.monitor.reports.wording import reasons, usual_range, value_as_text
+from helpers.monitor.reports.wording import reasons, value_as_text
 from helpers.text import first_few, quoted, refusal, tr
 
 
@@ -39,7 +39,7 @@ class Report:
     @property
     def limit(self) -> float:
         """The limit on D². Every state's and view's D² is scaled to share it."""
-        return float(self.baseline.machine.states[0].spaces[0].limit)
+        return float(self.baseline.limit)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -82,7 +82,7 @@ class Report:
     @cached_property
     def files(self) -> np.ndarray:
         """The file of each row of `whole`."""
-        parts = [self.new] if self.whole is self else [self.found.before, self.new]  # type: ignore[attr-defined]
+        parts = [self.new] if self.whole is self else [self.found.before, self.new]
         return np.concatenate([files_of(part) for part in parts])
 
     @cached_property
@@ -114,7 +114,7 @@ class Report:
         """An event's cause, with its value and usual range, the reason, and any other causes."""
         whole, j, row = self.whole, span.causes[0], span.telling
         name, *others = (self.baseline.causes[cause].name for cause in span.causes)
-        usual = self.usual_range(j, whole.found.state[row])
+        usual = self.baseline.usual_range(j, whole.found.state[row])
         if span.kind == "no values":
             return [name, np.nan, usual, tr("The sensor gives no values."), first_few(others, 4)]
         reason = whole.table["reason"].iloc[row]
@@ -136,18 +136,6 @@ class Report:
         }
         return rows.rename(columns=taken | words)
 
-    def usual_band(self, column: int, state: int) -> tuple[float, float] | None:
-        states = self.baseline.machine.states
-        states = [states[state]] if state >= 0 else states
-        return min(s.low[column] for s in states), max(s.high[column] for s in states)
-
-    def usual_range(self, column: int, state: int) -> str:
-        """A column's range in one state, or in all of them for a row that is in none."""
-        states = self.baseline.machine.states
-        if state >= 0:
-            states = [states[state]]
-        return usual_range(self.baseline.causes[column], column, states)
-
     def label(self, position: int) -> str:
         """What to call a row: its time if it has one, and else its number in the table."""
         return labels_of(self.new, [position])[0]
@@ -162,10 +150,7 @@ class Report:
     def causes_of(self, position: int, most: int) -> list[tuple[str, float, str, str]]:
         """A row's main cause, then its largest contributions: name, share of D², value, range."""
         state, cause = self.found.state[position], self.found.cause[position]
-        shares = np.zeros(len(self.baseline.causes))
-        if state >= 0:
-            of_sensors = contributions(self.baseline.machine, self.rows, self.found, position)
-            shares[: len(of_sensors)] = of_sensors
+        shares = self.baseline.shares(self.found, position)
         order = [j for j in np.argsort(-shares, kind="stable") if shares[j] > 0 and j != cause]
         if cause >= 0:
             order.insert(0, cause)
@@ -173,21 +158,21 @@ class Report:
         for j in order[:most]:
             name = self.baseline.causes[j].name
             value = value_as_text(self.new[name].iloc[position])
-            lines.append((name, shares[j], value, self.usual_range(j, state)))
+            lines.append((name, shares[j], value, self.baseline.usual_range(j, state)))
         return lines
 
     @property
     def notes(self) -> list[str]:
         gaps = np.isnan(self.rows.values) & (self.found.reason != Reason.NO_VALUES)[:, None]
         if not gaps.any():
-            return self.baseline.notes
+            return [*self.baseline.notes, *self.found.notes]
         note = tr(
             "New rows that were scored on the sensors that they have: {rows:,}. The gaps are in "
             "{names}.",
             rows=gaps.any(axis=1).sum(),
             names=self._names(np.flatnonzero(gaps.any(axis=0))),
         )
-        return [*self.baseline.notes, note]
+        return [*self.baseline.notes, *self.found.notes, note]
 
     @property
     def sources(self) -> list[str]:

@@ -12,7 +12,7 @@ from helpers.files.recordings import read_recording
 from helpers.files.tables import read_table
 from helpers.monitor.baseline import Baseline
 from helpers.monitor.frames import find_columns
-from helpers.monitor.model.machine import FEWEST_ROWS
+from helpers.monitor.model.tuning import FEWEST_ROWS
 from helpers.monitor.reports.report import Report
 from helpers.monitor.sound.channels import is_clock
 from helpers.monitor.sound.waveforms import waveform_features

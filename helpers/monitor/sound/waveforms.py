@@ -57,8 +57,6 @@ def waveform_features(
         names = [f"{channel}: {name}" for channel in channels.names for name in names]
     starts = pd.Index((np.arange(count) * size / rate).round(6), name="seconds")
     table = pd.DataFrame(rows.reshape(count, -1), starts, names)
-    # For Baseline: a fault is there from a recording's first frame, so jumps would not show it.
-    table.attrs["may_wander"] = False
     return table
 
 

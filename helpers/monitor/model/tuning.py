@@ -1,0 +1,34 @@
+"""Every number that tunes `Baseline`. Lesson 10 builds the method with them.
+
+Change one only if that helps across machines: `python -m tools.benchmarks machines`.
+"""
+
+# Words that several rules use
+CHANCE = 4  # so many standard deviations are more than chance
+CLEARLY = 2  # so many times as much is clearly more
+MOSTLY = 0.9  # this share is nearly all
+SMALL = 0.1  # and this share is little
+
+# Limits
+BLOCKS = 5  # the normal rows are held out in so many blocks
+AVERAGED = 20  # rows in a moving average, and steps for which a frozen sensor has stood still
+ROW_MARGIN = 1.5  # a log's limits are so many times what its held-out rows need
+JUMP_MARGIN = 2
+AVERAGE_MARGIN = 5
+QUIETER = 3  # a sensor that was never this much quieter than usual is frozen at the square of it
+
+# Drift
+PIECES = 10  # what survives averaging over one such piece of the normal rows is drift
+ROOM = 30  # in a unit space, drifting variance counts so many times more
+LOOSE = 0.03  # a relation between drifting sensors may slip by this share of their variance
+OWN_ROOM = 10  # the standard deviations that a sensor which only drifts adds to its own limit
+SHORT = 500  # a log of so few rows has shown so little that each sensor's own limit is doubled
+
+# States and odd rows
+FEWEST_ROWS = 10  # in a baseline, or in a state
+RARE = 0.05  # fewer rows than this share may be odd rows; more may be a state
+
+# Columns
+SELDOM = 200  # a setting is moved once in so many rows, at most
+FEW_VALUES = 10  # and has at most so many values
+SMALLEST_CODE = 100  # a lot number has at least three digits
