@@ -78,7 +78,7 @@ HEADERS = {
     ),
     "Yokogawa, a trace": (
         "Model Name,SCOPE\nTraceName,volts,amps\nBlockSize,6,6\nVUnit,V,A\nHUnit,s,s\n"
-        "Date,2026/4/21,2026/4/21\n" + lines(",{a},{b}"),
+        "Mode,Normal,Normal\nPoint,1,1\nShift,0,0\n" + lines(",{a},{b}"),
         ["volts", "amps"],
     ),
     "Yokogawa, labels beside the time": (
@@ -90,6 +90,11 @@ HEADERS = {
         "見出し,油温,圧力\n型,REAL,REAL\nデバイス,DM100,DM102\n" + ROWS,
         ["油温 DM100", "圧力 DM102"],
     ),
+    "a label over the time": (
+        "タグコメント,油温,圧力\nタグNo.,T1,P1\n単位,℃,kPa\n" + ROWS,
+        ["油温 T1", "圧力 P1"],
+    ),
+    "records of a fixed length": ("t,a,b\n" + ROWS.replace("\n", "\0" * 9 + "\n"), ["a", "b"]),
     "settings padded with zero bytes": (
         '"Mode","heat  \0\0\0\0",""\n"Gap\0\0(mm)",2\0\0\nt,a\0\0\0\0\0\0\0\0\0,b\n' + ROWS,
         ["a", "b"],
@@ -425,6 +430,15 @@ def test_a_lot_number_keeps_its_zeros_wherever_it_stands(read):
 def test_microseconds_belong_to_the_time(read):
     table = read("#EndHeader,日時(μs),(1)V01\n" + lines("{t},073000,{a}"))
     assert table.to_dict("list") == {"time": list(TIMES + pd.Timedelta("73ms")), "(1)V01": A}
+
+
+def test_readings_in_milliseconds_stay(read):
+    assert read("time,ms,b\n" + ROWS)["ms"].tolist() == A
+
+
+def test_words_after_the_first_rows_are_not_taken_for_the_names(read):
+    with pytest.raises(BadInput, match="Line 8 seems to start a second table"):
+        read(f"time,a,b\n{ROWS}Probe changed,by,Sato\n" + lines("{t},{a},ERR") * 4)
 
 
 def test_the_units_of_a_trace_are_those_of_its_values(read):

@@ -70,6 +70,9 @@ def main() -> None:
                 compare(f"{megabytes} MB, {shape}", partial(quietly, path), theirs)
         year = Path(folder, "year")
         write_year(year)
+        day = year / "2026-01-01.csv"
+        theirs = partial(pd.read_csv, day, parse_dates=["time"])
+        compare("one daily file", partial(quietly, day), theirs)
         compare("365 daily files", partial(quietly, year), partial(concatenate, year), repeats=3)
         header("`read_table`, Japanese", "Time", "Peak memory")
         for megabytes in (50, 200, 490):

@@ -23,7 +23,6 @@ from helpers.files.tables.reading import Options, Reading, codes_in
 from helpers.text import first_few, quoted, refusal, say, tr
 
 MOST_COLUMNS_WITH_GAPS = 3
-ORDERS: dict[object, str] = {True: "dmy", False: "mdy"}  # for each value of day_first
 
 
 def read_table(
@@ -49,9 +48,10 @@ def read_table(
     read = _read(path, Options(codes, encoding, separator, decimal, header_line, last_line, sheet))
 
     notes = list(read.notes.values())
-    table = times.with_times(read.table, "ymd" if year_first else ORDERS.get(day_first), notes)
+    order = None if day_first is None else ("dmy" if day_first else "mdy")
+    table = times.with_times(read.table, "ymd" if year_first else order, notes)
     table = folder.without_overlaps(table, notes)
-    wide, units = tags.one_column_per_tag(table, read.words, notes)
+    wide = tags.one_column_per_tag(table, read.words, notes)
     words = read.words if wide is table else {}  # they belong to the columns as they were read
     table = folder.in_time_order(wide, read.sources, notes)
     table = times.oldest_first(table, notes)
@@ -61,7 +61,7 @@ def read_table(
 
     say(_summary(table, notes + _notes_on_gaps(table, words)))
     table.attrs["sources"] = [str(source) for source in read.sources]
-    table.attrs["units"] = {n: unit for n, unit in (read.units | units).items() if n in table}
+    table.attrs["units"] = {n: unit for n, unit in read.units.items() if n in table}
     return table
 
 

@@ -68,8 +68,11 @@ def _read_cells(layout: Layout, header: Header, decimal: str | None) -> tuple[pd
     # A spare column shows whether a line has too many cells.
     width = 1 + max(len(header.names), *(len(row.kinds) for row in layout.sample))
     firsts = [layout.column(j) for j in range(width)]
-    texts = {j for j in range(width) if _may_be_text(firsts[j], header.name(j))}
-    numbers = [cell for j in range(width) if j not in texts for cell in firsts[j][:20]]
+    # pandas must not make numbers of labels, because something could be lost.
+    texts = {j for j, name in enumerate(header.names) if ID_NAME.search(name)}
+    texts |= {j for j in range(width) if columns.is_words(firsts[j])}
+    texts |= {j for j in range(width) if columns.is_codes(firsts[j], header.name(j))}
+    numbers = [cell for j in range(width) if j not in texts for cell in firsts[j][:10]]
     decimal = decimal or find_decimal(numbers)[0] or NO_MARK
 
     first = layout.sample[0]
@@ -77,11 +80,6 @@ def _read_cells(layout: Layout, header: Header, decimal: str | None) -> tuple[pd
     cells.columns, cells.index = range(width), cells.index + first.line
     remarks.require_closed_quotes(cells, layout)
     return cells, decimal
-
-
-def _may_be_text(cells: list[str], name: str) -> bool:
-    """If so, pandas must not make numbers of the column, because something could be lost."""
-    return bool(ID_NAME.search(name)) or columns.is_words(cells) or columns.is_codes(cells, name)
 
 
 def _convert(

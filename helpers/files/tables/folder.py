@@ -72,18 +72,15 @@ def _key(name: str) -> str:
     return plain(name).casefold()
 
 
-def _keys(reading: Reading) -> frozenset[str]:
-    return frozenset(map(_key, reading.table))
-
-
 def _those_that_fit(readings: list[Reading]) -> list[Reading]:
     """The files with the usual columns. One that nearly has them is too important to leave out."""
     longest_first = sorted(readings, key=lambda reading: -len(reading.table))  # to settle a tie
-    usual, count = Counter(map(_keys, longest_first)).most_common(1)[0]
-    model = next(reading for reading in readings if _keys(reading) == usual)
+    counts = Counter(frozenset(map(_key, reading.table)) for reading in longest_first)
+    usual, count = counts.most_common(1)[0]
+    model = next(reading for reading in readings if set(map(_key, reading.table)) == usual)
     fitting = []
     for reading in readings:
-        keys, path = _keys(reading), reading.sources[0]
+        keys, path = set(map(_key, reading.table)), reading.sources[0]
         is_alike = 2 * len(keys & usual) >= len(usual)
         is_rival = path.suffix == model.sources[0].suffix and 2 * count <= len(readings)
         odd = [n for n, u in reading.units.items() if _key(model.units.get(n, u)) != _key(u)]

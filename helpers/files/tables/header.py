@@ -1,8 +1,8 @@
 """Name the columns, from the rows above the data.
 
 The rule: the nearest row of words that covers most columns names them. Another row adds its
-words if it continues those names, or tells apart columns that would otherwise look the same.
-Units are kept apart from the names. All other rows are titles or settings.
+words if it continues those names, tells apart columns that would otherwise look the same, or
+explains a row of addresses. Units are kept apart. All other rows are titles or settings.
 """
 
 import re
@@ -17,13 +17,15 @@ from helpers.text import refusal
 # A first cell that says what its row holds, and so is not the name of the first column.
 UNITS_LABEL = words(r"\W*(\w_|[vh]|vertical |horizontal )?(units?(_label)?|単位|einheit)\W*")
 NAMES_LABEL = words(
-    r"\W*((tag|signal|trace|channel|ch|item)\W?(name|comment|no)?|name|(\w+_)?comment|description"
-    r"|kind|endheader|(ch|タグ|信号|項目|チャンネル|チャネル)(名称?|コメント)?|名称|コメント)\W*"
+    r"\W*((tag|signal|trace|channel|ch|item)\W?(name|comment|no|tag)?|name|(\w+_)?comment|kind"
+    r"|description|endheader|(ch|タグ|信号|項目|チャン?ネル)(名称?|コメント|no)?|名称|コメント)\W*"
 )
+ADDRESS_LABEL = words(r"\W*(dev(ice)?|addr(ess)?|デバイス|アドレス)(名|\W?name)?\W*")
+CHANNEL = words(r"(channel|チャン?ネル|[a-z]{0,2})\W?\d[\d_-]*")
 TIME_UNITS_LABEL = words(r"\W*[hx].*unit.*")  # HUnit, X_Unit
 # Tolerances and types, such as 20±0.1 or REAL, and a PLC's devices, such as D100.
 SETTING = words(r"[\d. ]*±.*|(u?(d?int|short)|bi[nt]|real|float|dec|hex|bool|d?word)\d*(\[.*)?")
-ADDRESS = re.compile(r"(.*[\]:])?%?(D[MBT]?|[EFG][MD]|Z[RF]|L?W|R|M[RWD]?)\d[\w.]*")
+ADDRESS = re.compile(r"(.*[\]:])?%?(D[MBT]?|[EFG][MD]|Z[RF]|LW|M[RWD]|[MRW]\d)\d[\w.]*")
 
 
 class Header(NamedTuple):
@@ -53,7 +55,9 @@ def find_header(layout: Layout, header_line: int | None) -> Header:
     lines, units = [row.line for row in name_rows], {}
     unit_rows = [row for row in unit_rows if row.line > lines[0] or _has(row, UNITS_LABEL)]
     if unit_rows := [row for row in unit_rows if not _has(row, TIME_UNITS_LABEL)]:
-        units = {j: _unit(cell) for j, cell in enumerate(unit_rows[-1].cells) if _unit(cell)}
+        for j, cell in enumerate(unit_rows[-1].cells):
+            if kind_of(cell) == "text" and not UNITS_LABEL.fullmatch(cell.strip()):
+                units[j] = re.sub(r"^[(\[（](.*)[)\]）]$", r"\1", cell.strip())
         lines.append(unit_rows[-1].line)
     return Header(_joined(name_rows, layout), units, lines, is_doubtful=not found)
 
@@ -117,12 +121,13 @@ def _name_rows(rows: list[Row], layout: Layout) -> list[Row]:
     pattern = layout.pattern
     chosen: list[Row] = []
     for row in reversed(rows):
-        if _mostly(SETTING, row, pattern):
+        has_a_label = pattern.kinds[0] == "empty" and row.cell(0)  # as in "Mode,Normal,Normal"
+        if _mostly(SETTING, row, pattern) or (has_a_label and row.cell(1) == row.cell(2)):
             continue
         if not any(map(pattern.is_covered_by, chosen)):
             belongs = _could_be_names(row, pattern)
-        elif _describes_a_channel(row, chosen[-1]):
-            break
+        elif _has(row, CHANNEL):
+            break  # a table of settings, with a row for each channel
         else:
             belongs = _adds_to(chosen, row, layout)
         if belongs:
@@ -137,13 +142,6 @@ def _could_be_names(row: Row, pattern: Pattern) -> bool:
         return starts_like_names and "date" not in kinds and pattern.is_covered_by(row)
     names_some_columns = not row.values and (not row.cell(0) or names_a_time(row.cell(0)))
     return pattern.is_covered_by(row) or names_some_columns
-
-
-def _describes_a_channel(row: Row, names: Row) -> bool:
-    """A table of settings may have a row for each channel, such as "CH1,Voltage,10 V"."""
-    first = row.cell(0)
-    is_named = any(first == name or _is_within(first, name) for name in names.filled[1:])
-    return is_named and bool(re.search(r"\d", first))
 
 
 def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
@@ -166,7 +164,7 @@ def _adds_to(chosen: list[Row], row: Row, layout: Layout) -> bool:
     starts_like_names = first in ("", below.cell(0)) or names_a_time(first)
     if tells_apart:
         return touches or starts_like_names
-    if _mostly(ADDRESS, names, pattern):  # words say more than addresses
+    if _mostly(ADDRESS, names, pattern) or _has(below, ADDRESS_LABEL):  # words say more
         return is_varied and (starts_like_names or len(row.kinds) == len(below.kinds) > 2)
     is_upper_half = touches and starts_like_names and ":" not in first
     return is_varied and is_upper_half and not _has(below, NAMES_LABEL)
@@ -200,22 +198,17 @@ def _joined(rows: list[Row], layout: Layout) -> list[str]:
 
 def _without_labels(parts: list[str], layout: Layout) -> list[str]:
     """In the first column, "Tag" or "hh:mm" describes its row, and "#" starts a comment."""
-    own = [part for part in parts if part and not NAMES_LABEL.fullmatch(part)]
-    if not own:
-        own = [{"date": "time", "empty": ""}.get(layout.pattern.kinds[0], parts[-1])]
-    first, *others = own
+    own = [p for p in parts if p and not (NAMES_LABEL.fullmatch(p) or ADDRESS_LABEL.fullmatch(p))]
+    kind = layout.pattern.kinds[0]
+    is_time = kind == "date" or (kind == "number" and "." in "".join(layout.column(0)))
+    label = "" if kind == "empty" else parts[-1]
+    first, *others = own or ["time" if is_time else label]
     return [re.sub(r"^# ?([^\d ])", r"\1", first), *(p for p in others if not UNIT.fullmatch(p))]
 
 
 def _is_within(part: str, other: str) -> bool:
     """CH1 is within CH1[V], but not within CH12."""
     return part != other and bool(re.search(rf"(^|[\W_]){re.escape(part)}([\W_]|$)", other))
-
-
-def _unit(cell: str) -> str:
-    if UNITS_LABEL.fullmatch(cell) or kind_of(cell) != "text":
-        return ""
-    return re.sub(r"^[(\[（](.*)[)\]）]$", r"\1", cell.strip())
 
 
 def _require_a_name_per_column(row: Row, layout: Layout) -> None:

@@ -1,7 +1,7 @@
-"""Find the data in a text, from its first and last lines.
+"""Find the data in a text or sheet, from its first and last lines.
 
 The rule: the commonest pattern of numbers, dates and text marks the data. Rows above and below
-belong to it as long as they fit that pattern.
+belong to it as long as they fit that pattern. `find_layout` takes the steps in order.
 """
 
 import re
@@ -118,17 +118,14 @@ def find_layout(source: Text | Sheet, options: Options) -> Layout:
     _require_a_row_per_sample(head[first : last + 1], pattern)
     top = _top(head, first, pattern)
     end, below = _bottom(source, pattern, typical)
-    sample = [row for row in head[top:] if row.start < end]
+    above, sample = given + head[:top], [row for row in head[top:] if row.start < end]
 
-    lines = (row.text.strip() for row in sample if row.values)
-    is_open = isinstance(source, Text) and source.separator == "," and not options.separator
-    if is_open and all(re.fullmatch(r"[+-]?[\d.]+(,\d+)?", line) for line in lines):
-        if options.decimal == ",":  # each line, such as 56,63, is one number
-            source.separator = ";"
-            return find_layout(source, options)
-        if any(len(row.cells) == 1 for row in (given + head[:top])[-1:]):
-            raise refusal('Give decimal="," if 1,5 is one number, or separator="," if two.')
-    return Layout(source, source.separator, pattern, given + head[:top], sample, below, end)
+    lines = "".join(row.text for row in sample if row.values)
+    has_one_name = above and len(above[-1].cells) == 1 and not options.separator
+    are_pairs = source.separator == "," and re.fullmatch(r"([+-]?[\d.]++(,\d++)?\s*+)++", lines)
+    if has_one_name and are_pairs and "," in lines:
+        raise refusal('Give decimal="," if 1,5 is one number, or separator="," if two.')
+    return Layout(source, source.separator, pattern, above, sample, below, end)
 
 
 def _head(source: Text | Sheet, first_line: int) -> list[Row]:
@@ -164,8 +161,9 @@ def _typical_rows(head: list[Row]) -> list[Row]:
     # a heading of their own, or the names stand among them.
     later = list(dropwhile(lambda row: row.values, head[head.index(typical[-1]) :]))
     later = [row for row in later if row.kind(0) != "text" and "number" in row.kinds]
+    later = [row for row in later if row.values >= typical[0].values]
     labels = {re.sub(r"\d", "", row.cell(0)) for row in typical}
-    if len(labels) > 3 and any(row.values >= max(2, typical[0].values) for row in later):
+    if len(labels) > 3 and sum(row.values for row in later) > 1:
         return _typical_rows(later)
     pattern = Pattern(kinds, None)
     names = next((r for r in head if len(r.kinds) >= len(kinds) and pattern.is_names(r)), None)
@@ -201,23 +199,30 @@ def _key(rows: list[Row]) -> int | None:
 
 def _top(head: list[Row], top: int, pattern: Pattern) -> int:
     """Go up from the first typical row to the first row of data, past any remarks."""
-    is_past_a_remark = False
+    first, is_past_a_remark = head[top], False
     for i in reversed(range(top)):
         row = head[i]
         # A row such as ",1,2,3" with nothing above it numbers the columns, and "Gain,2,2"
         # under the names is a setting.
         is_numbering = i == 0 and not row.cell(0)
         is_setting = row.kind(0) == "text" and not re.search(r"\d", row.cell(0))
-        is_sample = pattern.fits(row) and not (pattern.key == 0 and (is_numbering or is_setting))
-        is_whole = len(row.cells) >= len(pattern.kinds) and row.values > 1
-        is_certain = is_whole and row.kind(0) == pattern.kinds[0] != "text"
-        if is_sample and (is_certain or not is_past_a_remark):
+        has_no_labels = pattern.key == 0 or (head[i - 1].values and i > 0 and not first.cell(0))
+        is_sample = pattern.fits(row) and not (has_no_labels and (is_numbering or is_setting))
+        if is_sample and (_look_alike(row, first) or not is_past_a_remark):
             top = i
         elif row.filled:
-            if pattern.is_covered_by(row) and not row.text.startswith(("# ", "//")):
+            has_samples_above = i > 1 and all(_look_alike(r, first) for r in head[i - 2 : i])
+            is_heading = pattern.is_covered_by(row) or row.cell(0).startswith("[")
+            if is_heading and not (has_samples_above and "date" in pattern.kinds):
                 break
             is_past_a_remark = True
     return top
+
+
+def _look_alike(row: Row, sample: Row) -> bool:
+    """Is it as wide, and does it start in the same way, apart from the digits?"""
+    starts = {re.sub(r"[\d.+-]+", "0", each.cell(0)) for each in (row, sample)}
+    return len(starts) == 1 and len(row.cells) >= len(sample.kinds) and row.values > 1
 
 
 def _bottom(source: Text | Sheet, pattern: Pattern, typical: list[Row]) -> tuple[int, list[Row]]:

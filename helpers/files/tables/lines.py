@@ -103,12 +103,13 @@ def line_start(text: bytes, line: int) -> int:
     return sum(map(len, islice(io.BytesIO(text), line - 1)))
 
 
-def find_separator(text: bytes) -> str:
+def find_separator(text: bytes, decimal: str | None) -> str:
     """The one that puts the most digits into cells that are numbers or dates."""
-    lines = [line for line in text.splitlines()[:2000] if line.strip(b"\t,; ")]
+    lines = [line for line in text.split(b"\n", 2000)[:2000] if line.strip(b"\t\r,; ")]
     sample = [line[:300].decode(errors="ignore") for line in lines[:: len(lines) // 16 + 1]]
     sample = [line for line in sample if re.search(r"\d", line)]
-    used = [separator for separator in "\t,;|" if separator in "".join(sample)]
+    marks = "\t;|" if decimal == "," and b'"' not in text else "\t,;|"
+    used = [separator for separator in marks if separator in "".join(sample)]
     scores = {separator: _score(sample, separator) for separator in used or ["\t"]}
     best = max(scores, key=scores.__getitem__)
     digits, _, words = scores[best]

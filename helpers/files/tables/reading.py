@@ -14,6 +14,7 @@ from helpers.text import BadInput, refusal
 MAX_BYTES = 500_000_000
 MAX_COLUMNS = 2000
 MAX_CELLS = 100_000_000  # counting the empty ones, where a small file can stand for many
+Words = dict[str, pd.Series]  # for a column of numbers: the cells that held something else
 
 
 class NoTable(BadInput):
@@ -61,7 +62,7 @@ class Reading(NamedTuple):
     sources: list[Path]
     notes: dict[str, str]  # by topic, so that a folder can give one note on each
     units: dict[str, str]
-    words: dict[str, pd.Series]  # for a column of numbers: the cells that held something else
+    words: Words
 
 
 def require_size(path: Path, size: int) -> None:

@@ -12,7 +12,7 @@ ENCODINGS = frozenset({"utf-8", "utf-8-sig", "utf-16le", "utf-16be", "shift_jis"
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
 _UTF16_OR_BINARY = re.compile(rb"[\x01-\x08\x0e-\x19]|\0[^\0]\0[^\0]\0")
 # Zero bytes are padding, unless they break into a row of numbers.
-_LINE_LOST_IN_A_POWER_CUT = re.compile(rb"(?m)^(.*(\0{8}|[\d.]\0++)\d.*|\d.*[\d.]\0{8,}+\r?$)")
+_LINE_LOST_IN_A_POWER_CUT = re.compile(rb'(?m)^.*((\0{8}|[\d.]\0++)"?\w|\d\.\0).*')
 
 
 def open_source(path: Path, options: Options, notes: dict[str, str]) -> Text | Sheet:
@@ -33,7 +33,8 @@ def open_source(path: Path, options: Options, notes: dict[str, str]) -> Text | S
     if options.last_line:
         text = text[: line_start(text, options.last_line + 1)]
     start = line_start(text, options.header_line or 1)
-    return Text(text, options.separator or find_separator(text[start : start + 200_000]))
+    head = text[start : start + 200_000]
+    return Text(text, options.separator or find_separator(head, options.decimal))
 
 
 def _cleaned(text: bytes) -> bytes:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.files.tables.cells import ID_NAME, is_word, names_a_time, plain, words
 from helpers.files.tables.columns import as_text, has_decimals, holds_stamps, numbers_or_text
-from helpers.files.tables.reading import require_shape
+from helpers.files.tables.reading import Words, require_shape
 from helpers.text import quoted, tr
 
 # What such a table calls its columns.
@@ -17,20 +17,17 @@ TAG = words(
 )
 VALUE = words(r"(var|tag|num(eric)?)?\W?(value|val)|reading|(mess)?wert|pv|\w*値|データ")
 FLAG = words(r".*(quality|good|valid|status|flag|state|品質|状態|ステータス).*|qc?")
-UNITS = words(r"(eng\w*\W?)?units?|uom|単位|einheit")
 OPC_GOOD = 192
 MOST_KINDS_OF_FLAG = 8
 MOSTLY = 0.7  # of the tags have a value at each time, if they are logged together
 
 
-def one_column_per_tag(
-    table: pd.DataFrame, unread: dict[str, pd.Series], notes: list[str]
-) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Rows of time, tag and value become one row per time. Also returns the tags' units."""
+def one_column_per_tag(table: pd.DataFrame, unread: Words, notes: list[str]) -> pd.DataFrame:
+    """Rows of time, tag and value become one row per time."""
     times = [name for name in table if _holds_times(table[name])]
     values = _measurements(table, times) if times else []
     if len(values) != 1 or not (keys := _tag_columns(table, times, value := values[0])):
-        return table, {}
+        return table
     fixed = [name for name in table.select_dtypes("datetime") if table[name].nunique() == 1]
     times = [name for name in times if name not in fixed] or times  # such as a query's start
     table = table.dropna(subset=[*keys, times[0]])
@@ -48,9 +45,6 @@ def one_column_per_tag(
         readings = numbers_or_text(readings.rename(tag)).sort_index()
         name = f"{tag} (2)" if tag in times else tag
         columns[name] = readings.reindex(wide.index, method="ffill" if is_sparse else None)
-    units: dict[str, str] = {}
-    for name in _named(table, UNITS):
-        units |= table[name].groupby(tags).first().dropna().to_dict()
 
     notes.append(tr("Each tag in column {name!r} became a column.", name=keys[-1]))
     if is_sparse:
@@ -58,7 +52,7 @@ def one_column_per_tag(
     if others := [name for name in table if name not in (*times, *keys, value)]:
         notes.append(tr("These columns were left out: {names}.", names=quoted(others)))
     _, first_readings = np.unique(rows, return_index=True)  # their index tells the file and line
-    return wide.join(pd.DataFrame(columns)).set_axis(table.index[first_readings]), units
+    return wide.join(pd.DataFrame(columns)).set_axis(table.index[first_readings])
 
 
 def _named(table: pd.DataFrame, like: re.Pattern[str]) -> list[str]:

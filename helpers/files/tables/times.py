@@ -166,7 +166,8 @@ def _fraction_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Ser
     name = next((name for name in after if not holds_stamps(table[name])), None)
     if name and (per_second := _per_second(name)):
         part = pd.to_numeric(table[name], errors="coerce")
-        if part.min() >= 0 and part.max() < per_second:
+        is_a_reading = per_second > 1 and columns.has_decimals(part)
+        if 0 <= part.min() <= part.max() < per_second and not is_a_reading:
             _remove(table, [part], date, notes)
             return _duration(part.fillna(0) / per_second)
     return pd.Timedelta(0)
@@ -174,7 +175,7 @@ def _fraction_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Ser
 
 def _per_second(name: str) -> float:
     """1,000 for a column named ms or 日時(ms), and 0 for one that is no fraction of a second."""
-    unit = re.sub(r"^(日時|時刻|date\W?time|date|time)|\W", "", plain(name).lower())
+    unit = re.sub(r"^(日時|時刻|date.*time|date|time)|\W", "", plain(name).lower())
     return next((count for words, count in FRACTIONS.items() if re.fullmatch(words, unit)), 0)
 
 
