@@ -25,6 +25,7 @@ _HOMES = {
     "PLANT_VARIABLES": "files.datasets",
     "example_log": "files.datasets",
     "load_real_log": "files.real_log",
+    "load_failure": "files.failures",
     "read_recording": "files.recordings",
     "example_recording": "files.recordings",
     "example_photos": "files.photos",
@@ -39,6 +40,7 @@ _HOMES = {
     "check": "tutor.checking",
     "hint": "tutor.checking",
     "tally": "tutor.checking",
+    "case_folder": "tutor.case_folders",
 }
 # Whole files of functions, in draw/.
 _DRAWING = ("plots", "image_plots", "photo_plots", "sound_plots", "widgets")

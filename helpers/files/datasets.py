@@ -90,5 +90,8 @@ def load_digits(part: str) -> tuple[np.ndarray, np.ndarray]:
 def example_log(day: int = 1) -> Path:
     """The path of a made-up logger file, as untidy as real ones are. Day 2 has known answers."""
     if day not in (1, 2):
-        raise refusal("The example has day=1 and day=2.")
+        raise refusal(
+            "example_log() gives the made-up example, day=1 or day=2. For your own file, write "
+            'FILE = r"C:\\data\\press.csv" with no example_log.'
+        )
     return DATA / ("press_log.csv" if day == 1 else "press_log_day2.csv")

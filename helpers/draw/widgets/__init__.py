@@ -1,5 +1,6 @@
 """The lessons' sliders. Each function returns a picture that follows its controls."""
 
+from helpers.draw.widgets.acceptance import acceptance
 from helpers.draw.widgets.alarms import causes, report_causes
 from helpers.draw.widgets.distances import probability_ellipse, three_rows
 from helpers.draw.widgets.few_rows import estimates
