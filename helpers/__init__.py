@@ -31,6 +31,7 @@ _HOMES = {
     "example_photos": "files.photos",
     "Baseline": "monitor.baseline",
     "find_anomalies": "monitor.baseline",
+    "daily_report": "monitor.daily",
     "Settings": "monitor.settings.settings",
     "waveform_features": "monitor.sound.waveforms",
     "compare_recordings": "monitor.sound.recordings",

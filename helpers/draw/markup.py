@@ -6,11 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from helpers.text import tr
+
 # Classes that stop two $ signs from being read as a formula: JupyterLab's, and older viewers'.
 NO_MATHS = "mathjax_ignore tex2jax_ignore"
 TABLE_STYLE = "display: inline-block; vertical-align: top; margin: 0 16px 6px 0; line-height: 1.4"
 CELL_STYLE = "padding: 1px 6px; text-align: right"
 SHORT_TEXT = 15  # letters; a date with its time is longer, and may take two lines
+
+
+def d2_meaning() -> str:
+    return tr(
+        "D² here is the highest of several scores (the row, its jump, its 20-row average, one "
+        "sensor alone), with room for drift. Unlike the plain D², it does not average 1."
+    )
 
 
 def html_table(title: str, columns: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:

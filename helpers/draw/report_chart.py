@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from helpers.draw.plots import control_chart, outline
-from helpers.draw.style import BLUE, GREEN, LEGEND_BESIDE, RED, plain_text_style
+from helpers.draw.style import BLUE, GREEN, LEGEND_BESIDE, LIMIT_LINE, RED, plain_text_style
 from helpers.text import tr
 
 
@@ -23,6 +23,7 @@ class Panel(NamedTuple):
     label: Callable[[int], str]  # names the row of a value
     event: tuple[int, int]  # the positions of its first and last value
     band: tuple[float, float] | None
+    limits: list[float]  # the engineer's own
 
 
 def shortened(name: str, most: int = 26) -> str:
@@ -57,6 +58,8 @@ def _cause_chart(ax: Axes, panel: Panel) -> None:
     ax.plot(*outline(panel.values), color=BLUE, linewidth=0.9)
     if panel.band:
         ax.axhspan(*panel.band, color=GREEN, alpha=0.15, linewidth=0, label=tr("usual range"))
+    if panel.limits:
+        ax.hlines(panel.limits, 0, len(panel.values), label=tr("your limit"), **LIMIT_LINE)
     look: dict[str, Any] = {"facecolor": (RED, 0.1), "edgecolor": RED, "linestyle": ":"}
     ax.axvspan(first - 0.5, last + 0.5, label=tr("event"), **look)
     ax.set_title(panel.title, loc="left")
@@ -68,7 +71,7 @@ def _cause_chart(ax: Axes, panel: Panel) -> None:
 def report_chart(report: Any, panels: list[Panel], dpi: int) -> bytes:
     """A PNG. Column names are drawn as they are, also with $ or _ in them."""
     with plain_text_style():
-        figure = Figure((8, 1.55 * len(panels) + (1.7 if panels else 2.6)))
+        figure = Figure((8, 1.45 * len(panels) + (1.7 if panels else 2.6)))
         *upper, bottom = figure.subplots(len(panels) + 1, squeeze=False)[:, 0]
         for ax, panel in zip(upper, panels, strict=True):
             _cause_chart(ax, panel)

@@ -1,4 +1,4 @@
-"""Events from verdicts that are written out, so that these tests do not depend on the detector."""
+"""Events, first from verdicts that are written out, and then on a report's first page."""
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,7 @@ ALARM, CHANGE = Reason.ROW, Reason.NEW_PRODUCT
 
 def events_of(*stretches, rate=0.01):
     """Each stretch is rows, reason, cause, D² / limit. Causes 0 and 1 are sensors."""
-    found = Findings(2000)
-    found.over_limit[:] = 0.5
+    found = Findings(None, None, np.full(2000, 0.5), np.zeros(2000, int), np.full(2000, -1))
     for rows, reason, cause, height in stretches:
         found.reason[rows], found.cause[rows], found.over_limit[rows] = reason, cause, height
     events = find_events(found, np.zeros((2000, 2)), [0, 1], rate)
@@ -91,3 +90,29 @@ def test_a_recordings_rows_are_named_in_seconds(rng):
     frames = waveform_features(sound, 2000)
     text = repr(find_anomalies(frames.iloc[:200], frames.iloc[200:]))
     assert "Since 30.0 s" in text and "Normal rows: a table (rows: 200)" in text
+
+
+def test_a_row_number_in_a_folder_is_named_with_its_file(log, tmp_path):
+    log.loc[1050:1060, "a"] += 9
+    log[:550].to_csv(tmp_path / "0301.csv", index=False)
+    log[550:].to_csv(tmp_path / "0302.csv", index=False)
+    table = read_table(tmp_path)
+    assert "From 0302 row 500" in repr(find_anomalies(table[:500], table[500:]))
+
+
+def test_an_event_tells_its_furthest_value_and_not_the_jump_back(rng):
+    level = pd.Series(rng.normal(size=3000)).ewm(span=30).mean() * 5 + 80
+    level[2200:2600] -= np.linspace(0, 50, 400)
+    report = find_anomalies(level[:2000].to_frame("oil"), level[2000:].to_frame("oil"))
+    assert report.events["value"][0] == level.min()
+
+
+def test_a_fixed_limit_is_named_as_the_reason(log):
+    report = find_anomalies(log[:1000], log[1000:], limits={"a": (None, 21)})
+    assert "limit that you set" in page.conclusions(report)[1] and report._repr_png_()
+
+
+def test_a_baseline_of_version_1_is_pointed_out_at_the_top(log):
+    baseline = Baseline.fit(log)
+    baseline.fitted_as = 1
+    assert "Fit this baseline again" in page.conclusions(baseline.score(log))[-1]

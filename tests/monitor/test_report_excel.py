@@ -43,7 +43,7 @@ def test_the_other_sheets_agree_with_the_report(report, tmp_path):
     pd.testing.assert_frame_equal(
         rows[list(report.new)], report.new, check_dtype=False, check_names=False
     )
-    assert sheets["Baseline"].fillna("").values.tolist() == report.baseline.columns.values.tolist()
+    assert sheets["Baseline"].to_csv() == report.baseline.columns.to_csv()
     assert sheets["All events"]["rows"].tolist() == report.events["rows"].tolist()
 
 

@@ -185,14 +185,12 @@ def test_sheet_product_and_answers(log, tmp_path):
         settings_of(*lines, 'SHEET = "yours"').read()
 
 
-def test_the_readers_advice_works_when_followed(log, tmp_path):
-    log.insert(0, "time", "01/02/2026")
-    text = log.to_csv(index=False).encode() + "記録終了 運転\n".encode()
-    (tmp_path / "log.csv").write_bytes(text + "記録終了\n".encode("cp932"))
+def test_a_failed_read_says_where_options_go(log, tmp_path):
+    (tmp_path / "log.csv").write_bytes(log.to_csv(index=False).encode("utf-16-le"))
     file = f"FILE = {str(tmp_path / 'log.csv')!r}"
-    with pytest.raises(ValueError, match="encoding=.*\n.*READ_OPTIONS"):
-        settings_of(file).read()
-    assert len(settings_of(file, 'READ_OPTIONS = dict(encoding="utf-8")').read()) == len(log)
+    with pytest.raises(ValueError, match="log.csv: .*\n.*goes in SHEET.*READ_OPTIONS"):
+        settings_of(file, 'READ_OPTIONS = dict(encoding="no such")').read()
+    assert len(settings_of(file, 'READ_OPTIONS = dict(encoding="utf-16-le")').read()) == len(log)
 
 
 @pytest.mark.parametrize("rows", [(0, 960), (17, 300), (500, 1440)])
@@ -215,8 +213,8 @@ def test_the_lesson_says_what_happens():
         for start, end, verdict, cause in events[["from", "to", "verdict", "cause"]].to_numpy()
     }
     assert spans == {
-        ("01:46", "02:29", "anomaly", "モータ電流"),
-        ("04:00", "04:11", "anomaly", "振動"),
+        ("01:51", "02:31", "anomaly", "モータ電流"),
+        ("04:00", "04:13", "anomaly", "振動"),
         ("05:20", "05:24", "anomaly", "設定速度"),
     }
     assert names["next_report"].events["cause"][0] == "圧力"

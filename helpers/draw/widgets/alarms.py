@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.draw.live import LivePicture, slider
-from helpers.draw.markup import NO_MATHS, html_table
+from helpers.draw.markup import NO_MATHS, d2_meaning, html_table
 from helpers.draw.plots import outline, plain_numbers
 from helpers.draw.report_chart import shortened, verdict_chart
 from helpers.draw.style import BLUE, LIMIT_LINE, RED, USER_TEXT, plain_text_style
@@ -87,6 +87,8 @@ def report_causes(report: Any) -> LivePicture:
         figure.legend(loc="outside upper left", ncols=4, frameon=False)
         bars = _CauseBars(right)
 
+    key = f"<small>{escape(d2_meaning())}</small>"
+
     def update(row: int) -> str:
         moment.set_xdata([row, row])
         causes = report.causes_of(row, SHOWN)
@@ -94,7 +96,7 @@ def report_causes(report: Any) -> LivePicture:
         lines = [[name, f"{share:.0%}", value, usual] for name, share, value, usual in causes]
         columns = [tr("contribution / D²"), tr("value"), tr("usual range")]
         reason = f'<div class="{NO_MATHS}">{escape(table["reason"].iloc[row])}</div>'
-        return html_table(report.row_headline(row), columns, lines) + reason
+        return html_table(report.row_headline(row), columns, lines) + reason + key
 
     start = int(np.nan_to_num(table["d2"].to_numpy()).argmax())
     row = slider(tr("position"), start, 0, len(table) - 1)

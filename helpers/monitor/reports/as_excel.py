@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,7 @@ import pandas as pd
 import xlsxwriter
 from PIL import Image
 
+from helpers.draw.markup import d2_meaning
 from helpers.draw.progress import progress
 from helpers.files.saving import save_new
 from helpers.monitor.frames import times_in
@@ -22,7 +24,7 @@ from helpers.text import refusal, tr
 
 EXCEL_COLUMNS = 16_384
 ADDED_COLUMNS = 5  # the row's number, verdict, D², cause and reason
-SUMMARY_WIDTHS = [3, 11, 11, 6, 9, 18, 9, 14, 24]  # in letters, for the columns of the events
+SUMMARY_WIDTHS = [3, 10, 10, 6, 9, 17, 9, 15, 29]  # in letters, for the columns of the events
 PRINTED_ROWS = 40
 CHART_DPI = 150
 HEADING = {"bold": True, "bg_color": "#E4E9EE", "text_wrap": True, "valign": "top"}
@@ -95,11 +97,13 @@ def _write_summary(book: Any, report: Any) -> None:
         look = book.add_format(wrapped | style)
         widths = SUMMARY_WIDTHS if len(cells) > 1 else [sum(SUMMARY_WIDTHS)]
         fullest = max(_letters(cell) / width for cell, width in zip(cells, widths, strict=True))
-        lines = math.ceil(fullest * size / 10)
-        sheet.set_row(row, height or min(lines * size * 1.4 + 5, 409))  # in points
+        lines = math.ceil(fullest * size / 10.5)
+        sheet.set_row(row, height or min(lines * size * 1.35 + 4, 409))  # in points
         if len(cells) == 1:
             sheet.merge_range(row, 0, row, len(SUMMARY_WIDTHS) - 1, "", look)
         for j, cell in enumerate(cells):
+            if isinstance(cell, str):  # a line may break after a hyphen, but not after a minus
+                cell = re.sub(r"(?<=[ ～])-(?=\d)", "−", cell)
             _write_cell(sheet, row, j, cell, look)
         row += 1
 
@@ -109,7 +113,7 @@ def _write_summary(book: Any, report: Any) -> None:
     answer, *sentences = page.conclusions(report)
     line([answer], 16, bold=True, bg_color=page.colour(report))
     for sentence in sentences:
-        line([sentence], 12)
+        line([sentence])
 
     chart = io.BytesIO(page.chart(report, CHART_DPI))
     picture = {"image_data": chart, "description": answer, "y_offset": 5, "object_position": 2}
@@ -120,9 +124,9 @@ def _write_summary(book: Any, report: Any) -> None:
     title, headings, events = page.event_lines(report)
     if events:
         line([title], 13, bold=True)
-        line(["", *headings], 10, bold=True, bg_color=HEADING["bg_color"])
+        line(["", *headings], 9, bold=True, bg_color=HEADING["bg_color"])
     for event in events:
-        line(event, 10, bottom=1, bottom_color="#BBBBBB")
+        line(event, 9, bottom=1, bottom_color="#BBBBBB")
     for note in ["", *page.small_print(report)]:
         line([note], 9, font_color="#555555")
 
@@ -153,6 +157,8 @@ def _write_table(
         sheet.set_column(j, j, min(max(width, _letters(name) + 4), 60))
         looks.append(look)
         _write_cell(sheet, 0, j, str(name), heading)
+        if "D²" in str(name):
+            sheet.write_comment(0, j, d2_meaning(), {"x_scale": 3})
     if tr("verdict") in table:
         _colour_verdicts(book, sheet, list(table).index(tr("verdict")), len(table))
     for row, cells in enumerate(lines or table.itertuples(index=False), start=1):

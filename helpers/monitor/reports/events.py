@@ -29,6 +29,11 @@ def verdict_codes(reason: np.ndarray) -> np.ndarray:
     return np.select(conditions, [ANOMALY, CHANGED, NOT_SCORED], NORMAL).astype(np.int8)
 
 
+def is_rule(reason: np.ndarray) -> np.ndarray:
+    """An alarm by a rule has no D² to show for it."""
+    return (reason < Reason.AVERAGE) | (reason == Reason.FIXED_LIMIT)
+
+
 def find_events(
     found: Findings, values: np.ndarray, sensors: list[int], rate: float
 ) -> pd.DataFrame:
@@ -62,8 +67,7 @@ def _of_verdicts(found: Findings, sensors: list[int], rate: float) -> pd.DataFra
     verdict = verdict_codes(found.reason)
     rows = pd.DataFrame({"cause": found.cause, "over": found.over_limit}).reset_index(names="row")
     rows["is_alarm"] = verdict == ANOMALY
-    has_no_d2 = (found.reason < Reason.AVERAGE) | (found.reason == Reason.FIXED_LIMIT)
-    by_rule = rows["is_alarm"] & has_no_d2
+    by_rule = rows["is_alarm"] & is_rule(found.reason)
     rows["height"] = np.fmax(rows["over"], FAR * by_rule).clip(0, 1e30)
     rows = rows[rows["is_alarm"] | (verdict == CHANGED)].copy()
     # Length counts for more than height, so that one wild row does not outrank a lasting fault.

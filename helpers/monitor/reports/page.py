@@ -9,13 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.draw.markup import NO_MATHS, html_table
-from helpers.monitor.reports.events import QUIET_ROWS, verdict_names
+from helpers.draw.markup import NO_MATHS, d2_meaning, html_table
+from helpers.monitor.reports.events import QUIET_ROWS, is_rule, verdict_names
 from helpers.monitor.reports.sources import describe, labels_of
 from helpers.monitor.reports.wording import value_as_text
 from helpers.text import tr
 
-SHOWN_OF_A_KIND = {"anomaly": 5, "no values": 2, "changed": 2}
+SHOWN_OF_A_KIND = {"anomaly": 4, "no values": 2, "changed": 2}
 MOST_PANELS, SHOWN_COLUMNS = 3, 40
 ROWS_BEFORE = 60  # a panel shows at least so many rows before its event
 COLOURS = {"anomaly": "#F8C9C4", "no values": "#F9E6BF", "changed": "#F9E6BF"}
@@ -79,6 +79,8 @@ def conclusions(report: Any) -> list[str]:
                 expected=max(scored * report.baseline.false_alarm_rate, 1),
             )
         )
+    if report.baseline.fitted_as == 1:  # too weak to go unsaid
+        lines.append(report.baseline.notes[0])
     return [_answer(events["verdict"].tolist(), scored), *lines]
 
 
@@ -118,6 +120,8 @@ def _sentence(report: Any, event: Any) -> str:
         "{usual}.",
         **facts,
     )
+    if is_rule(report.whole.found.reason[event.telling]):
+        return f"{sentence} {event.reason}"
     band = _band(report, event)
     if band and band[0] <= event.value <= band[1]:
         return tr(
@@ -133,8 +137,6 @@ def _unit(report: Any, event: Any) -> str:
 
 
 def _band(report: Any, event: Any) -> tuple[float, float] | None:
-    if report.baseline.causes[event.causes[0]].use != "sensor":
-        return None
     return report.baseline.usual_band(event.causes[0], report.whole.found.state[event.telling])
 
 
@@ -158,7 +160,8 @@ def chart(report: Any, dpi: int = 100) -> bytes:
         title = f"{event.number}. {shortened(event.cause, 50)}: {verdict_names()[event.verdict]}"
         span = (event.first - start, event.last - start)
         values, band = cells.to_numpy(float), _band(report, event)
-        panels.append(Panel(title, _unit(report, event), values, label, span, band))
+        limits = [x for x in report.baseline.limits.get(event.cause, []) if x is not None]
+        panels.append(Panel(title, _unit(report, event), values, label, span, band, limits))
     return report_chart(report, panels[:MOST_PANELS], dpi)
 
 
@@ -189,13 +192,6 @@ def origins(report: Any) -> list[str]:
     return lines
 
 
-def d2_meaning() -> str:
-    return tr(
-        "D² here is the largest of three distances from normal: the row's, its jump's and its "
-        "20-row average's, with room for drift. Unlike the plain D², it does not average 1."
-    )
-
-
 def small_print(report: Any) -> list[str]:
     changed = tr('"Changed" is no alarm: the machine is outside what the normal rows showed.')
     return [report.headline(), *origins(report)[1:], d2_meaning(), changed, *report.notes]
@@ -203,6 +199,7 @@ def small_print(report: Any) -> list[str]:
 
 def columns_table(report: Any) -> pd.DataFrame:
     words = {"column": tr("column"), "use": tr("use"), "why": tr("why")}
+    words["smallest shift"] = tr("smallest shift")
     return report.baseline.columns.rename(columns=headings() | words)
 
 
@@ -219,6 +216,8 @@ def details_html(report: Any) -> str:
     columns, title = columns_table(report), tr("How each column is used")
     if len(columns) > SHOWN_COLUMNS:
         title = tr("How the first columns are used. report.baseline.columns lists them all.")
-    uses = html_table(title, columns.columns[1:], columns.head(SHOWN_COLUMNS).to_numpy())
+    uses = html_table(
+        title, columns.columns[1:], columns.head(SHOWN_COLUMNS).to_numpy(object, na_value="")
+    )
     notes = "".join(f"<li>{escape(note)}</li>" for note in small_print(report))
     return f'{events}{uses}<ul class="{NO_MATHS}">{notes}</ul>'

@@ -74,10 +74,10 @@ class Report:
     @cached_property
     def whole(self) -> "Report":
         """The history and the new rows as one log, since an event may have begun in the history."""
-        before = getattr(self.found, "before", None)
-        if before is None or len(before) == 0:
+        if self.found.before is None:
             return self
-        return self.baseline.score(pd.concat([before, self.new]))
+        table = pd.concat([self.found.before, self.new])
+        return Report(self.baseline, table, self.found.judged, self.found.whole)
 
     @cached_property
     def files(self) -> np.ndarray:
@@ -91,7 +91,20 @@ class Report:
         whole, rate = self.whole, self.baseline.false_alarm_rate
         sensors = [j for j, role in enumerate(self.baseline.causes) if role.use == "sensor"]
         spans = find_events(whole.found, whole.rows.values, sensors, rate)
-        return spans[spans["last"] >= len(whole.new) - len(self.new)].reset_index(drop=True)
+        spans = spans[spans["last"] >= len(whole.new) - len(self.new)].reset_index(drop=True)
+        return spans.assign(telling=np.array([*map(whole._telling_row, spans.itertuples())], int))
+
+    def _telling_row(self, span: Any) -> int:
+        """The row in which an event's cause is furthest outside its range, or else the highest."""
+        found, j, rows = self.found, span.causes[0], np.arange(span.first, span.last + 1)
+        band = self.baseline.usual_band(j, found.state[span.telling])
+        if band is None or span.kind == "no values":
+            return span.telling
+        is_alike = verdict_codes(found.reason[rows]) == VERDICTS.index(span.kind)
+        rows = rows[is_alike & (found.state[rows] == found.state[span.telling])]
+        values = self.rows.values[rows, j]
+        outside = np.nan_to_num(np.maximum(band[0] - values, values - band[1]))
+        return rows[outside.argmax()] if outside.max() > 0 else span.telling
 
     @cached_property
     def events(self) -> pd.DataFrame:
@@ -121,7 +134,7 @@ class Report:
         if self.baseline.causes[j].use != "sensor":
             return [name, whole.new[name].iloc[row], usual, reason, first_few(others, 3)]
         values = whole.rows.values[:, j]
-        if whole.found.reason[row] == Reason.JUMP and span.first > 0:
+        if whole.found.reason[row] in (Reason.JUMP, Reason.HELD) and span.first > 0:
             earlier = value_as_text(values[span.first - 1])
             reason = tr("{reason} Before the event it read {value}.", reason=reason, value=earlier)
         return [name, values[row], usual, reason, first_few(others, 3)]
@@ -198,7 +211,7 @@ class Report:
         )
 
     def __repr__(self) -> str:
-        details = [self.headline(), *page.origins(self), *self.notes]
+        details = [page.origins(self)[0], *page.small_print(self)]
         return "\n- ".join([" ".join(page.conclusions(self)), *details])
 
     def _repr_html_(self) -> str:

@@ -35,15 +35,22 @@ def name_of(table: pd.DataFrame) -> str:
 
 
 def labels_of(table: pd.DataFrame, positions: Any, files: np.ndarray | None = None) -> list[str]:
-    """What to call these rows. A time of day does not tell the day, so it gets its file's name."""
-    names = row_names(table)
-    labels = [name_as_text(name) for name in names.iloc[positions]]
+    """What to call these rows. Without a date, a row of a folder is named with its file."""
+    names = row_names(table).iloc[positions]
     if names.name == "seconds":  # the frames of a recording
-        return [tr("{seconds} s", seconds=label) for label in labels]
-    if names.dtype.kind != "O":
-        return labels
-    files = (files_of(table) if files is None else files)[positions]
-    return [f"{Path(file).stem} {text}".strip() for file, text in zip(files, labels, strict=True)]
+        return [tr("{seconds} s", seconds=name) for name in names]
+    starts = {file: row for row, file in table.attrs.get("first_rows", {}).items()}
+    labels = []
+    for name, file in zip(
+        names, (files_of(table) if files is None else files)[positions], strict=True
+    ):
+        if isinstance(name, int) and len(starts) > 1:
+            labels.append(f"{Path(file).stem} {name_as_text(name - starts.get(file, 0))}")
+        elif isinstance(name, str):  # a time of day
+            labels.append(f"{Path(file).stem} {name}".strip())
+        else:
+            labels.append(name_as_text(name))
+    return labels
 
 
 def describe(sources: list[str], rows: int, start: str, end: str) -> str:
