@@ -90,6 +90,10 @@ HEADERS = {
         "見出し,油温,圧力\n型,REAL,REAL\nデバイス,DM100,DM102\n" + ROWS,
         ["油温 DM100", "圧力 DM102"],
     ),
+    "words far above addresses": (
+        "Title,Oil,Line\nScale,1,1\nSource,PLC1.D100,PLC1.W0A2\n" + ROWS,
+        ["Oil PLC1.D100", "Line PLC1.W0A2"],
+    ),
     "a label over the time": (
         "タグコメント,油温,圧力\nタグNo.,T1,P1\n単位,℃,kPa\n" + ROWS,
         ["油温 T1", "圧力 P1"],
@@ -183,6 +187,11 @@ HEADERS = {
     "units in words": ("t,a,b\nsecond,Celsius,Volt\n" + lines("{i},{a},{b}"), ["a", "b"]),
     "units under the time": ("Date,a,b\nTime,V,A\n" + ROWS, ["a", "b"]),
     "names like units": ("Bench,Station 2,Run 7\ntime,V,A\n" + ROWS, ["V", "A"]),
+    "names like units, with no time": (
+        "Bench,Left,Night\nNo.,L,W\n" + lines("{n},{a},{b}"),
+        ["L", "W"],
+    ),
+    "a name like a type": ("Bench,Left,Night\ntime,Real,Imag\n" + ROWS, ["Real", "Imag"]),
     "a title as wide": ("日報,2026年11月20日,担当:佐藤\n日時,油温,圧力\n" + ROWS, ["油温", "圧力"]),
     "limits under the names": ("日時,a,b\n上限,50,7\n下限,40,5\n" + ROWS, ["a", "b"]),
     "names with commas over spaces": ("n,a,b\n" + lines("{n} {a} {b}"), ["a", "b"]),
@@ -434,6 +443,7 @@ def test_microseconds_belong_to_the_time(read):
 
 def test_readings_in_milliseconds_stay(read):
     assert read("time,ms,b\n" + ROWS)["ms"].tolist() == A
+    assert read("date,ms\n" + lines("2026/11/2{n},{n}"))["ms"].sum() == 21
 
 
 def test_words_after_the_first_rows_are_not_taken_for_the_names(read):

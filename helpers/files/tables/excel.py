@@ -104,7 +104,8 @@ def _require_room(path: Path, archive: zipfile.ZipFile) -> None:
     require_size(path, sum(part.file_size for part in archive.infolist()))
     for name in archive.namelist():
         xml = archive.read(name).decode() if re.search(r"worksheets/[^/]*\.xml$", name) else ""
-        filled = re.findall(r'c r="([A-Z]+)(\d+)"[^>/]*>', xml) or [("A", "1")]
-        cell = max((letters.rjust(3) for letters, _ in filled)).strip() + filled[-1][1]
+        letters = set(re.findall(r'c r="([A-Z]+)\d+"[^>/]*>', xml)) or {"A"}
+        last_row = re.match(r'(?s).*c r="[A-Z]+(\d+)"[^>/]*>', xml)
+        cell = max(letters, key=lambda name: name.rjust(3)) + (last_row[1] if last_row else "1")
         if math.prod(place + 1 for place in xl_cell_to_rowcol(cell)) > len(xml) + MOST_EMPTY_CELLS:
             raise refusal("A sheet reaches to {cell}. Delete the stray cells there.", cell=cell)

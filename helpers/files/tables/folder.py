@@ -50,7 +50,7 @@ def read_files(paths: list[Path], options: Options) -> Reading:
             continue
         except BadInput as error:
             if endings[path.suffix.lower()] == max(endings.values()):  # else it is a readme or such
-                raise BadInput(_about(path, error)) from None
+                raise refusal("In {name}: {message}", name=path.name, message=error) from None
     if not readings:
         names = quoted([path.name for path in paths], 3)
         raise NoTable(tr("Found no table of measurements in {names}.", names=names))
@@ -62,10 +62,6 @@ def read_files(paths: list[Path], options: Options) -> Reading:
         names = quoted(others, 20)
         notes["left out"] = tr("Left out, with another table or none: {names}.", names=names)
     return joined._replace(notes=notes | joined.notes)
-
-
-def _about(path: Path, message: object) -> str:
-    return tr("In {name}: {message}", name=path.name, message=message)
 
 
 def _key(name: str) -> str:
@@ -113,7 +109,8 @@ def _join(readings: list[Reading]) -> Reading:
         if lacking := [name for name in name_for.values() if name not in names.values()]:
             reading.notes["lacking"] = tr("It has no column {names}.", names=quoted(lacking))
         for topic, note in reading.notes.items():
-            notes.setdefault(topic, _about(reading.sources[0], note))
+            name = reading.sources[0].name
+            notes.setdefault(topic, tr("In {name}: {message}", name=name, message=note))
 
     table = pd.concat(tables)
     for name in table.columns[table.dtypes == "object"]:  # numbers in one file, text in another

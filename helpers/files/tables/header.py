@@ -23,9 +23,12 @@ NAMES_LABEL = words(
 ADDRESS_LABEL = words(r"\W*(dev(ice)?|addr(ess)?|デバイス|アドレス)(名|\W?name)?\W*")
 CHANNEL = words(r"(channel|チャン?ネル|[a-z]{0,2})\W?\d[\d_-]*")
 TIME_UNITS_LABEL = words(r"\W*[hx].*unit.*")  # HUnit, X_Unit
-# Tolerances and types, such as 20±0.1 or REAL, and a PLC's devices, such as D100.
-SETTING = words(r"[\d. ]*±.*|(u?(d?int|short)|bi[nt]|real|float|dec|hex|bool|d?word)\d*(\[.*)?")
-ADDRESS = re.compile(r"(.*[\]:])?%?(D[MBT]?|[EFG][MD]|Z[RF]|LW|M[RWD]|[MRW]\d)\d[\w.]*")
+# Tolerances and types, such as 20±0.1 or FLOAT[DEC.2], and a PLC's devices, such as D100.
+SETTING = words(
+    r".*\d ?±.*|±.*|(u?d?int|bi[nt]|real|float|dec|hex|bool|d?word)\d*"
+    r"|\w+\[(dec|hex|exp|1;0|\*|us).*|index|ms"
+)
+ADDRESS = re.compile(r"(.*[\W_])?(D[MBTI]?|[EFG][MD]|Z[RF]|LW|M[RWD]|AI|\dx|[BMRWXY]\d)-?\d\S*")
 
 
 class Header(NamedTuple):
@@ -112,8 +115,10 @@ def _is_units(row: Row, layout: Layout) -> bool:
     earlier = [other for other in layout.above if other.line < row.line and other.filled]
     if not earlier or not layout.pattern.is_covered_by(earlier[-1]):
         return False
-    has_repeats = len(set(row.filled)) < len(row.filled)
-    return has_repeats or names_a_time(earlier[-1].cell(0)) or not names_a_time(row.cell(0))
+    cells = layout.pattern.over_sensors(row)
+    could_be_words = all(c.isalpha() and "deg" not in c for c in cells if UNIT.fullmatch(c))
+    is_under_names = any(map(names_a_time, earlier[-1].filled)) and not earlier[-1].values
+    return is_under_names or not (could_be_words and len(set(cells)) == len(cells))
 
 
 def _name_rows(rows: list[Row], layout: Layout) -> list[Row]:
@@ -122,7 +127,8 @@ def _name_rows(rows: list[Row], layout: Layout) -> list[Row]:
     chosen: list[Row] = []
     for row in reversed(rows):
         has_a_label = pattern.kinds[0] == "empty" and row.cell(0)  # as in "Mode,Normal,Normal"
-        if _mostly(SETTING, row, pattern) or (has_a_label and row.cell(1) == row.cell(2)):
+        is_setting = all(map(SETTING.fullmatch, pattern.over_sensors(row)))
+        if is_setting or (has_a_label and row.cell(1) == row.cell(2)):
             continue
         if not any(map(pattern.is_covered_by, chosen)):
             belongs = _could_be_names(row, pattern)
@@ -196,6 +202,11 @@ def _joined(rows: list[Row], layout: Layout) -> list[str]:
     return names
 
 
+def _is_within(part: str, other: str) -> bool:
+    """CH1 is within CH1[V], but not within CH12."""
+    return part != other and bool(re.search(rf"(^|[\W_]){re.escape(part)}([\W_]|$)", other))
+
+
 def _without_labels(parts: list[str], layout: Layout) -> list[str]:
     """In the first column, "Tag" or "hh:mm" describes its row, and "#" starts a comment."""
     own = [p for p in parts if p and not (NAMES_LABEL.fullmatch(p) or ADDRESS_LABEL.fullmatch(p))]
@@ -204,11 +215,6 @@ def _without_labels(parts: list[str], layout: Layout) -> list[str]:
     label = "" if kind == "empty" else parts[-1]
     first, *others = own or ["time" if is_time else label]
     return [re.sub(r"^# ?([^\d ])", r"\1", first), *(p for p in others if not UNIT.fullmatch(p))]
-
-
-def _is_within(part: str, other: str) -> bool:
-    """CH1 is within CH1[V], but not within CH12."""
-    return part != other and bool(re.search(rf"(^|[\W_]){re.escape(part)}([\W_]|$)", other))
 
 
 def _require_a_name_per_column(row: Row, layout: Layout) -> None:

@@ -43,9 +43,8 @@ def _lacks(column: pd.Series, kind: str) -> np.ndarray:
 
 def _is_remark(row: Row, layout: Layout, missing: list[str]) -> bool:
     pattern = layout.pattern
-    if not row.filled or any(row.filled == old.filled for old in layout.above):
-        return True
-    if row.filled[0].startswith(("# ", "//")) and not row.values:
+    is_comment = row.cell(0).startswith(("# ", "//")) and not row.values
+    if not row.filled or is_comment or any(row.filled == old.filled for old in layout.above):
         return True
     if len(row.filled) > 1 and pattern.is_names(row) and not set(row.filled) & set(missing):
         raise refusal(

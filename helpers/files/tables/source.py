@@ -40,9 +40,7 @@ def open_source(path: Path, options: Options, notes: dict[str, str]) -> Text | S
 def _cleaned(text: bytes) -> bytes:
     text = text.removeprefix(b"\xef\xbb\xbf").rstrip(b"\x00\x1a")
     if len(_UTF16_OR_BINARY.findall(text, 0, 4096)) > min(8, len(text) / 20):
-        raise NoTable(
-            tr('The file is binary. Save it as CSV, or give encoding="utf-16-le" if it is UTF-16.')
-        )
+        raise NoTable(tr('The file is binary. Save it as CSV, or try encoding="utf-16-le".'))
     if re.search(rb"\r[^\n]", text[:100_000]):
         text = re.sub(rb"\r+\n|\r", b"\n", text)
     if b"\0" in text:

@@ -110,9 +110,8 @@ def _tag_columns(table: pd.DataFrame, times: list[str], value: str) -> list[str]
 def _row_numbers(times: pd.DataFrame, tags: pd.Series) -> np.ndarray:
     """Which row each reading goes to. A tag that comes twice at one time gets two rows."""
     first = times.iloc[:, 0]
-    is_text = first.dtype.kind == "O"
-    moments = times.groupby(list(times), sort=not is_text, dropna=False).ngroup()
-    if not is_text:  # the tags of one scan may be stamped a moment apart
+    moments = times.groupby(list(times), sort=first.dtype.kind != "O", dropna=False).ngroup()
+    if first.dtype.kind != "O":  # the tags of one scan may be stamped a moment apart
         period = first.groupby(tags).diff().abs().median()
         starts_a_scan = first.groupby(moments).first().diff() > period / 3
         scans = moments.map(starts_a_scan.cumsum())

@@ -16,7 +16,7 @@ from helpers.text import first_few, quoted, tr
 DATE_PARTS = ["年|year|yyyy|yr", "月|month|mon?", "日|day|dd"]
 CLOCK_PARTS = ["時|hour|hh|hr", "分|minute|min", "秒|second|sec|ss"]
 # The name of a column that holds the fraction of a second, and how many of it make a second.
-FRACTIONS = {"ms|msec|millitm|ミリ秒": 1e3, "[uμ]s|[uμ]sec|マイクロ秒": 1e6, "sec": 1}
+FRACTIONS = {"sec": 1, "ms": 1e3, "msec": 1e3, "millitm": 1e3, "ミリ秒": 1e3, "us": 1e6, "μs": 1e6}
 PACKED = re.compile(r"(19|20)\d{6}(\d{4}|\d{6}|\d{9})?|20\d{8}")  # a day, and its time
 
 
@@ -118,7 +118,9 @@ def _set_times(table: pd.DataFrame, name: str, ways: list[pd.Series], notes: lis
     if len(lost := np.flatnonzero(table[name].notna() & times.isna())):
         rows = first_few(lost)
         notes.append(tr("Column {name!r} has no time in row {rows}.", name=name, rows=rows))
-    table[name] = (times + _fraction_beside(table, name, notes)).dt.as_unit("us")
+    if not times.equals(times.dt.normalize()):
+        times = times + _fraction_beside(table, name, notes)
+    table[name] = times.dt.as_unit("us")
 
 
 def _clock_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Series | None:
@@ -175,8 +177,7 @@ def _fraction_beside(table: pd.DataFrame, date: str, notes: list[str]) -> pd.Ser
 
 def _per_second(name: str) -> float:
     """1,000 for a column named ms or 日時(ms), and 0 for one that is no fraction of a second."""
-    unit = re.sub(r"^(日時|時刻|date.*time|date|time)|\W", "", plain(name).lower())
-    return next((count for words, count in FRACTIONS.items() if re.fullmatch(words, unit)), 0)
+    return FRACTIONS.get(re.sub(r"^(日時|時刻|date(.*time)?|time)|\W", "", plain(name).lower()), 0)
 
 
 def _parts(table: pd.DataFrame, words: list[str], after: str | None = None) -> list[pd.Series]:
