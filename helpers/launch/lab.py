@@ -6,10 +6,10 @@ import shutil
 import sys
 import webbrowser
 from contextlib import suppress
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-
-import psutil
+from urllib.request import ProxyHandler, build_opener
 
 from helpers import text
 from helpers.launch.folder import PRIVATE
@@ -74,13 +74,14 @@ def running_lab(folder: Path) -> dict[str, Any] | None:
     """Jupyter's record of this user's server for the folder, however it was started."""
     from jupyter_server.serverapp import list_running_servers
 
+    without_proxy = build_opener(ProxyHandler({}))
     for lab in list_running_servers():
-        with suppress(OSError, psutil.Error):
+        # A killed server leaves its record behind, so ask whether it answers to its token.
+        page = f"api/status?token={lab['token']}" if lab["token"] else "api"
+        with suppress(OSError, HTTPException):
             if folder.samefile(lab["root_dir"]):
-                # A killed server leaves its record, and another program may get its number.
-                connections = psutil.Process(lab["pid"]).net_connections()
-                if lab["port"] in [connection.laddr.port for connection in connections]:
-                    return lab
+                without_proxy.open(lab["url"] + page, timeout=5).close()
+                return lab
     return None
 
 

@@ -2,24 +2,23 @@
 
 import json
 import os
+import signal
 import subprocess
 import threading
 from unittest import mock
 
-import psutil
 import pytest
 
 from helpers.launch import lab
 from helpers.launch.lock import try_lock
 
 
-def test_a_killed_server_leaves_nothing_in_the_way(mt_workbook, tmp_path):
+def test_a_killed_server_leaves_nothing_in_the_way(mt_workbook, tmp_path, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:0")  # a company's must not be asked
     mt_workbook()
     (record,) = tmp_path.glob("RUNTIME/jpserver-*.json")
     killed = json.loads(record.read_bytes())
-    server = psutil.Process(killed["pid"])
-    server.kill()
-    server.wait(30)
+    os.kill(killed["pid"], getattr(signal, "SIGKILL", signal.SIGTERM))  # Windows has only one kind
     record.write_text(json.dumps(killed | {"pid": os.getpid()}), encoding="utf-8")  # a reused id
     fresh = mt_workbook()
     assert fresh.poll() is None
