@@ -15,6 +15,16 @@ def tab_label(page):
     return label.evaluate("label => getComputedStyle(label, '::before').content")
 
 
+def type_answer(panel, number, text):
+    editor = panel.locator(".jp-CodeCell .cm-content").nth(number)
+    editor.click()
+    editor.fill(text)
+
+
+def saving(page):
+    return page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url)
+
+
 def test_a_first_session(address, tmp_path):
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
@@ -45,10 +55,8 @@ def test_a_first_session(address, tmp_path):
         expect(exercises).to_contain_text("0 of 7 passed")
         cell = exercises.locator(".jp-CodeCell").nth(1)
         for sign, says in [("*", "100 times what it should be"), ("/", "✓ sample_times: correct")]:
-            cell.locator(".cm-content").click()
-            page.keyboard.press("ControlOrMeta+a")
             answer = f"def sample_times(n, rate):\n    return np.arange(n) {sign} rate\n"
-            page.keyboard.insert_text(answer + "check(sample_times)")
+            type_answer(exercises, 1, answer + "check(sample_times)")
             page.keyboard.press("ControlOrMeta+Enter")
             expect(cell.locator(".jp-OutputArea")).to_contain_text(says)
         expect(page.get_by_text("official Jupyter news")).to_have_count(0)
@@ -56,16 +64,6 @@ def test_a_first_session(address, tmp_path):
 
         page.goto(address.replace("/?", "/lab/workspaces/help/tree/docs/troubleshooting.md?"))
         expect(page.locator(".jp-MarkdownViewer h1")).to_contain_text("Troubleshooting")
-
-
-def type_answer(page, panel, number, text):
-    panel.locator(".jp-CodeCell .cm-content").nth(number).click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
-
-
-def saving(page):
-    return page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url)
 
 
 def test_a_second_start_with_unsaved_work_loses_no_answer(mt_workbook, tmp_path):
@@ -78,7 +76,7 @@ def test_a_second_start_with_unsaved_work_loses_no_answer(mt_workbook, tmp_path)
         first, second = browser.new_page(), browser.new_page()
         first.goto(address.replace("/?", f"/lab/tree/{name}?"))
         with saving(first):  # by itself
-            type_answer(first, notebook(first, "Exercises 01"), 0, "unsaved = 1")
+            type_answer(notebook(first, "Exercises 01"), 0, "unsaved = 1")
             again = mt_workbook(stdout=subprocess.PIPE)
         assert again.poll() == 0
         leads_to = again.communicate()[0].split()[-1].decode()
@@ -87,13 +85,13 @@ def test_a_second_start_with_unsaved_work_loses_no_answer(mt_workbook, tmp_path)
         second.goto(leads_to.replace("/lab?", f"/lab/workspaces/second/tree/{name}?"))
         expect(notebook(second, "Exercises 01")).to_contain_text("unsaved = 1")
         with saving(second):
-            type_answer(second, notebook(second, "Exercises 01"), 1, "in_second_tab = 2")
+            type_answer(notebook(second, "Exercises 01"), 1, "in_second_tab = 2")
             second.keyboard.press("ControlOrMeta+s")
         second.close()
         assert not (folder / "backups").exists()
 
         with saving(first):
-            type_answer(first, notebook(first, "Exercises 01"), 1, "in_first_tab = 3")
+            type_answer(notebook(first, "Exercises 01"), 1, "in_first_tab = 3")
             first.keyboard.press("ControlOrMeta+s")
             first.get_by_role("button", name="Overwrite").click()
     saved, (backup,) = (folder / name).read_bytes(), folder.glob("backups/exercises/*")
@@ -107,7 +105,7 @@ def test_a_full_width_space_is_seen_and_explained_in_a_first_cell(address):
         page = playwright.chromium.launch(executable_path=BROWSER).new_page()
         page.goto(address.replace("/?", "/lab/tree/exercises/01_sine_wave.ipynb?"))
         panel = notebook(page, "Exercises 01")
-        type_answer(page, panel, 0, "x\u3000= 1")
+        type_answer(panel, 0, "x\u3000= 1")
         page.keyboard.press("ControlOrMeta+Enter")
         editor = panel.locator(".jp-CodeCell .cm-content").first
         expect(panel.locator(".jp-OutputArea").first).to_contain_text("full-width space")
