@@ -155,7 +155,8 @@ def test_a_saved_baseline_gives_the_same_report(mixed, tmp_path):
     assert loaded.score(mixed[1000:]).table.equals(baseline.score(mixed[1000:]).table)
     assert loaded.columns.equals(baseline.columns) and loaded.notes == baseline.notes
     content = path.read_bytes()
-    assert Baseline.fit(mixed).save(path).name == "プレス (2).json" and path.read_bytes() == content
+    assert Baseline.fit(mixed).save(path) == path and path.read_bytes() != content
+    assert content in [other.read_bytes() for other in tmp_path.iterdir()]
 
 
 def test_a_bad_file_is_refused_by_name(log, tmp_path):
@@ -166,7 +167,7 @@ def test_a_bad_file_is_refused_by_name(log, tmp_path):
         ("", "damaged"),
         ("[1, 2]", "not in the format"),
         ('{"format": "other", "version": 7}', "not in the format"),
-        (json.dumps(json.loads(good) | {"version": 2}), "newer"),
+        (json.dumps(json.loads(good) | {"version": 3}), "newer"),
     ]:
         (tmp_path / "bad.json").write_text(text, encoding="utf-8")
         with pytest.raises(ValueError, match=f"bad.json.*{message}"):
@@ -175,7 +176,7 @@ def test_a_bad_file_is_refused_by_name(log, tmp_path):
         Baseline.load(tmp_path / "lost.json")
 
 
-def test_a_version_1_file_still_judges_as_it_did():
+def test_a_version_1_file_still_judges_as_it_did(tmp_path):
     """The file was fitted on a made-up log. Never write it again: learners have such files."""
     i = np.arange(60)
     new = pd.DataFrame(
@@ -190,13 +191,17 @@ def test_a_version_1_file_still_judges_as_it_did():
         }
     )
     baseline = Baseline.load(VERSION_1)
-    events = baseline.score(new).events.sort_values("from")
-    assert events[["verdict", "cause", "rows"]].to_numpy().tolist() == [
-        ["anomaly", "圧力", 1],
-        ["anomaly", "oil", 1],
-        ["anomaly", "shots", 1],
-        ["anomaly", "speed", 1],
-        ["changed", "speed", 1],
-        ["changed", "品番", 5],
+    report = baseline.score(new)
+    marked = report.table.query("verdict != 'normal'")[["verdict", "main_cause"]]
+    assert marked.reset_index().to_numpy().tolist() == [
+        [10, "anomaly", "圧力"],
+        [20, "anomaly", "oil"],
+        [30, "anomaly", "shots"],
+        [40, "anomaly", "speed"],
+        [41, "changed", "speed"],
+        *([row, "changed", "品番"] for row in range(55, 60)),
     ]
     assert uses(baseline)["oil"] == "wandering sensor"
+    again = Baseline.load(baseline.save(tmp_path / "again.json")).score(new)
+    assert again.table.equals(report.table)
+    assert "Fit this baseline again" in repr(report) and "Fit this baseline again" in repr(again)

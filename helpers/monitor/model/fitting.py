@@ -107,8 +107,8 @@ def _spaces_without(block: np.ndarray, views: list[Floats], floors: list[Floats]
     for table, floor in zip(tables, floors, strict=False):
         spaces.append(Space(table.mean(axis=0), safe_covariance(table, floor, len(block))))
     if len(spaces) > 1:
-        rows, _, averages = spaces
-        room = room_to_drift(tables[0], rows.covariance)
+        rows, jumped, averages = spaces
+        room = room_to_drift(tables[0], rows.covariance, jumped.covariance)
         averages.covariance += room + rows.covariance / tuning.AVERAGED
         rows.covariance += room
     return spaces

@@ -23,6 +23,5 @@ def held(values: Floats, jumped: Floats, leaps: Floats, highest: float) -> Float
     before = values[latest] - size
     is_back = values < before + size / 4
     lasts = latest > np.maximum.accumulate(np.where(is_back, numbers, -1))
-    halfway = np.maximum(before, 0) + size / 2
-    limit = np.where(size > unheard_of, np.minimum(halfway, highest), highest)
+    limit = np.where(size > unheard_of, np.minimum(size / 2, highest), highest)
     return np.divide(values, limit, out=result, where=lasts)

@@ -47,7 +47,7 @@ def gap_patterns(gaps: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 class Space:
     mean: Floats
     covariance: Floats
-    limit: float = np.inf
+    limit: float = 1
 
     @cached_property
     def textbook(self) -> UnitSpace:

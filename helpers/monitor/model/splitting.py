@@ -16,9 +16,11 @@ def resolution(values: Floats) -> float:
 
 
 def comes_back(mask: np.ndarray) -> bool:
-    """Do these rows turn up both early and late in the normal period?"""
+    """Do these rows return after a long time away, or turn up both early and late?"""
+    longest_away = np.diff(np.flatnonzero(mask)).max(initial=0)
     first, *_, last = held_out_blocks(len(mask))
-    return bool(mask[first].any() and mask[last].any())
+    is_throughout = mask[first].any() and mask[last].any()
+    return bool(longest_away > len(mask) / tuning.PIECES or is_throughout)
 
 
 def find_groups(table: Floats, steps: Floats) -> list[np.ndarray]:

@@ -47,10 +47,12 @@ def slow_covariance(table: Floats) -> Floats:
     return smooth.T @ smooth / len(smooth)
 
 
-def room_to_drift(table: Floats, covariance: Floats) -> Floats:
+def room_to_drift(table: Floats, covariance: Floats, of_jumps: Floats) -> Floats:
     """The covariance to add for drift. It is finite, so no sensor's level is ever let go."""
     shares, weights = eigh(slow_covariance(table), covariance)  # independent directions
     by_chance = 1 / (len(table) // tuning.PIECES)  # even pure noise leaves this in an average
     directions = covariance @ weights
     drift = (directions * np.maximum(shares - by_chance, 0)) @ directions.T
-    return tuning.ROOM * drift + tuning.LOOSE * np.diag(drift.diagonal())
+    # Sensors may have drifted together by luck, unless they also jump together.
+    jumps_alone = 1 / (of_jumps.diagonal() * np.linalg.inv(of_jumps).diagonal())
+    return tuning.ROOM * drift + tuning.LOOSE * np.diag(drift.diagonal() * jumps_alone**2)
