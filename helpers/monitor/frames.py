@@ -83,7 +83,7 @@ def numbers_in(cells: pd.Series) -> Floats:
     if cells.dtype.kind not in "fiub":
         cells = pd.to_numeric(cells.astype(object), errors="coerce")
     values = cells.to_numpy(float, na_value=np.nan)
-    if np.any(abs(values) > HUGE):
+    if np.any(values > HUGE) or np.any(values < -HUGE):
         return np.where(np.isinf(values), np.nan, values.clip(-HUGE, HUGE))
     return values
 

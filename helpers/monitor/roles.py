@@ -8,6 +8,7 @@ import pandas as pd
 from helpers.monitor.columns import Column, as_condition, decide
 from helpers.monitor.counters import is_sorted
 from helpers.monitor.frames import find_columns, numbers_in, pauses, times_in, words_in
+from helpers.monitor.model.judging import on_all_cores
 from helpers.monitor.model.machine import Rows
 from helpers.mt.rows import Floats
 from helpers.text import quoted, refusal
@@ -68,6 +69,10 @@ def as_rows(frame: pd.DataFrame, roles: list[Column], longest_pause: float | Non
 
 def _as_array(frame: pd.DataFrame, roles: list[Column]) -> Floats:
     values = np.empty((len(frame), len(roles)), order="F")
-    for j, role in enumerate(roles):
-        values[:, j] = role.read(frame[role.name])[0]
+    columns = [frame[role.name] for role in roles]
+
+    def read(j: int) -> None:
+        values[:, j] = roles[j].read(columns[j])[0]
+
+    on_all_cores(read, range(len(roles)))
     return values

@@ -1,27 +1,38 @@
-"""Keep an alarm on while a sensor stays where it leapt to. A jump alone would last two rows."""
+"""Keep an alarm on until its sensor has come back. Each function looks at one sensor, measured
+from its centre, and only upwards. It returns a score that is above 1 where the alarm holds."""
 
 import numpy as np
 
 from helpers.mt.rows import Floats
 
 
-def held(values: Floats, jumped: Floats, leaps: Floats, highest: float) -> Floats:
-    """For one sensor, measured from its centre: above 1 where an upward leap still holds.
+def _latest(mask: np.ndarray) -> np.ndarray:
+    """For each row: the number of the latest row that is True, or -1."""
+    return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), -1))
 
-    A leap is two large jumps running. It is over when the sensor has come most of the way back.
+
+def _twice_running(mask: np.ndarray) -> np.ndarray:
+    return np.append(False, mask[1:] & mask[:-1])
+
+
+def after_a_leap(values: Floats, jumped: Floats, leaps: Floats, highest: float) -> Floats:
+    """A leap is two large jumps running. It is over when the sensor is most of the way back.
+
     Until then the sensor alarms beyond its range and, if no normal jump was like it, within it too.
     """
     large, unheard_of = leaps
-    is_leap = (jumped > large) & (np.roll(jumped, 1) > large)
-    is_leap &= values > abs(values - jumped)  # a leap back to the centre is none
-    result = np.zeros(len(values))
+    leads_away = values > abs(values - jumped)
+    is_leap = _twice_running(jumped > large) & leads_away
     if not is_leap.any():
-        return result
-    numbers = np.arange(len(values))
-    latest = np.maximum.accumulate(np.where(is_leap, numbers, -1))
-    size = jumped[latest]
-    before = values[latest] - size
-    is_back = values < before + size / 4
-    lasts = latest > np.maximum.accumulate(np.where(is_back, numbers, -1))
+        return np.zeros(len(values))
+    leap = _latest(is_leap)
+    size = jumped[leap]
+    is_back = values < values[leap] - 0.75 * size
     limit = np.where(size > unheard_of, np.minimum(size / 2, highest), highest)
-    return np.divide(values, limit, out=result, where=lasts)
+    return np.where(leap > _latest(is_back), values / limit, 0)
+
+
+def after_its_limit(values: Floats, own_limit: float, highest: float) -> Floats:
+    """A sensor that has passed its own limit alarms until it is back in its range."""
+    lasts = _latest(_twice_running(values > own_limit)) > _latest(values < highest)
+    return np.where(lasts, values / highest, 0)

@@ -1,26 +1,30 @@
 """Judge new rows against a machine's states. No verdict depends on a later row."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
 from helpers.monitor.model import tuning
 from helpers.monitor.model.findings import BY_SPACE, Findings, Reason
-from helpers.monitor.model.holding import held
+from helpers.monitor.model.holding import after_a_leap, after_its_limit
 from helpers.monitor.model.machine import Machine, Rows, given_conditions, take
 from helpers.monitor.model.state import State
 from helpers.monitor.model.views import in_a_row, jumps, moving_average
 from helpers.mt.rows import Floats
 
 
+def on_all_cores(work: Callable[[Any], None], items: Iterable[Any]) -> None:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as cores:
+        list(cores.map(work, items))
+
+
 def _in_blocks(work: Callable[[slice], None], rows: int, columns: int) -> None:
     """A long table is judged in blocks, on several cores: quicker, and light on memory."""
     size = max(100_000 // columns, 1000)
-    blocks = [slice(start, start + size) for start in range(0, rows, size)]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as cores:
-        list(cores.map(work, blocks))
+    on_all_cores(work, [slice(start, start + size) for start in range(0, rows, size)])
 
 
 def judge(machine: Machine, new: Rows) -> Findings:
@@ -88,24 +92,42 @@ def _judge_in_state(state: State, values: Floats, numbers: np.ndarray, found: Fi
         views = _views(state, table, restarts[with_history])
         _judge_distances(state, views, rows, found)
         if state.is_log:
-            jumped, _ = views[1]
-            has_leapt[np.maximum(jumped.max(axis=0), -jumped.min(axis=0)) > state.leaps[0]] = True
+            jumped = views[1][0] if len(views) > 1 else jumps(table, restarts[with_history])
+            largest = np.fmax(np.fmax.reduce(jumped), -np.fmin.reduce(jumped))
+            has_leapt[largest > state.leaps[0]] = True
 
     _in_blocks(judge_block, len(numbers), len(state.centre))
-    for j in np.flatnonzero(has_leapt):
+    if state.is_log:
+        _hold_alarms(state, values, numbers, np.flatnonzero(has_leapt), found)
+
+
+def _hold_alarms(
+    state: State, values: Floats, numbers: np.ndarray, have_leapt: np.ndarray, found: Findings
+) -> None:
+    signs, furthest = [-1, 1], np.maximum(abs(state.seen), state.std)
+    for j in have_leapt:
         sensor = values[numbers, j] - state.centre[j]
-        jumped = jumps(sensor, restarts)
-        for sign, furthest in zip([-1, 1], state.seen[:, j], strict=True):
-            highest = max(sign * furthest, state.std[j])
-            over = held(sign * sensor, sign * jumped, state.leaps[:, j], highest)
+        jumped = jumps(sensor, found.judged.restarts(numbers))
+        for sign, highest in zip(signs, furthest[:, j], strict=True):
+            over = after_a_leap(sign * sensor, sign * jumped, state.leaps[:, j], highest)
             found.note(numbers[over > 1], Reason.HELD, j, over[over > 1] ** 2)
+
+    is_quiet = found.reason[numbers] < Reason.AVERAGE
+    if not is_quiet.any() or not np.any(found.reason[numbers] == Reason.FAR_OUTSIDE):
+        return
+    for j, centre in enumerate(state.centre):
+        sensor = values[numbers, j] - centre
+        for sign, limit, highest in zip(signs, state.own_limits[:, j], furthest[:, j], strict=True):
+            if np.any(sign * sensor[is_quiet] > highest) and np.any(sign * sensor > abs(limit)):
+                over = after_its_limit(sign * sensor, abs(limit), highest) * is_quiet
+                found.note(numbers[over > 1], Reason.HELD, j, over[over > 1] ** 2)
 
 
 def _views(state: State, table: Floats, restarts: np.ndarray) -> list[tuple[Floats, Floats]]:
     """For each space: the rows as it sees them, and their D² / limit there."""
     rows = state.spaces[0].fill_gaps(table)
     over_limit = state.spaces[0].over_limit(rows)
-    if not state.is_log:
+    if not state.is_log or over_limit.min() > 1:
         return [(rows, over_limit)]
     jumped = state.spaces[1].fill_gaps(jumps(table, restarts))
     is_calm = over_limit <= tuning.CLEARLY  # one wild row must not alarm twenty times
@@ -121,12 +143,16 @@ def _views(state: State, table: Floats, restarts: np.ndarray) -> list[tuple[Floa
 def _judge_distances(
     state: State, views: list[tuple[Floats, Floats]], rows: np.ndarray, found: Findings
 ) -> None:
+    """The plainest view that alarms gives the score, the reason and the cause."""
+    score = np.zeros(len(rows))
     for reason, space, (seen, over_limit) in zip(BY_SPACE, state.spaces, views, strict=False):
         seen, over_limit = seen[-len(rows) :], over_limit[-len(rows) :]
-        found.over_limit[rows] = np.fmax(found.over_limit[rows], over_limit)
+        score = np.where(score > 1, score, np.maximum(score, over_limit))
         alarms = (over_limit > 1) & (found.reason[rows] < reason)
         if alarms.any():
-            found.note(rows[alarms], reason, space.contributions(seen[alarms]).argmax(axis=1))
+            causes = space.contributions(take(seen, np.flatnonzero(alarms))).argmax(axis=1)
+            found.note(rows[alarms], reason, causes)
+    found.over_limit[rows] = np.fmax(found.over_limit[rows], score)
 
 
 def _judge_each_sensor(state: State, table: Floats, rows: np.ndarray, found: Findings) -> None:

@@ -25,10 +25,11 @@ class Rows:
 
     def has_values(self) -> np.ndarray:
         """True for a row in which some sensor has a value. A switch is no sensor."""
-        gaps = np.isnan(self.values)
-        if not self.is_switch.all():
-            gaps[:, self.is_switch] = True
-        return np.asarray(~gaps.all(axis=1))
+        result = np.zeros(len(self.values), bool)
+        for j in np.flatnonzero(~self.is_switch | self.is_switch.all()):
+            if not result.all():  # as a rule, the first sensor settles it
+                result |= ~np.isnan(self.values[:, j])
+        return result
 
     def after(self, start: int) -> "Rows":
         """Without the first rows."""

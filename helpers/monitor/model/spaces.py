@@ -71,7 +71,8 @@ class Space:
 
     def contributions(self, rows: Floats) -> Floats:
         """Lesson 06: how much of each row's D² goes when a sensor is left out."""
-        return ((rows - self.mean) @ self.inverse) ** 2 / self.inverse.diagonal()
+        terms = (rows - self.mean) @ (self.inverse / np.sqrt(self.inverse.diagonal()))
+        return np.square(terms, out=terms)
 
     def over_limit(self, rows: Floats) -> Floats:
         """D² divided by the limit: above 1 is an alarm."""

@@ -21,8 +21,8 @@ QUIETER = 3  # a sensor that was never this much quieter than usual is frozen at
 PIECES = 10  # what survives averaging over one such piece of the normal rows is drift
 ROOM = 30  # in a unit space, drifting variance counts so many times more
 LOOSE = 0.03  # a relation between drifting sensors may slip by this share of their variance
-OWN_ROOM = 10  # the standard deviations that a sensor which only drifts adds to its own limit
-SHORT = 600  # a log of so few rows has shown so little that each sensor's own limit is doubled
+OWN_ROOM = 6  # the standard deviations that a sensor which only drifts adds to its own limit
+SHORT = 700  # a log of so few rows has shown so little that each sensor's own limit is doubled
 
 # States and odd rows
 FEWEST_ROWS = 10  # in a baseline, or in a state

@@ -27,7 +27,7 @@ def reasons() -> dict[Reason, str]:
         Reason.AVERAGE: tr("The average of the last {rows} rows has shifted.", rows=AVERAGED),
         Reason.JUMP: tr("This row has jumped away from the rows before it."),
         Reason.ROW: tr("This row is far from normal."),
-        Reason.HELD: tr("A sensor has jumped, and has not come back."),
+        Reason.HELD: tr("A sensor went far from normal, and has not come back."),
         Reason.FAR_OUTSIDE: tr("A sensor is far outside its range."),
         Reason.FIXED_LIMIT: tr("A value is beyond the limit that you set."),
     }
