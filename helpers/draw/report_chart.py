@@ -80,6 +80,6 @@ def report_chart(report: Any, panels: list[Panel], dpi: int) -> bytes:
         file = io.BytesIO()
         figure.savefig(file, format="png", dpi=dpi)
     small = io.BytesIO()  # with a palette, it takes less room in a notebook
-    picture = Image.open(file).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    picture = Image.open(file).convert("RGB").quantize(64, Image.Quantize.FASTOCTREE)
     picture.save(small, "png", dpi=(dpi, dpi))
     return small.getvalue()

@@ -26,7 +26,6 @@ EXCEL_COLUMNS = 16_384
 ADDED_COLUMNS = 5  # the row's number, verdict, D², cause and reason
 SUMMARY_WIDTHS = [3, 10, 10, 6, 9, 17, 9, 15, 29]  # in letters, for the columns of the events
 PRINTED_ROWS = 40
-CHART_DPI = 150
 HEADING = {"bold": True, "bg_color": "#E4E9EE", "text_wrap": True, "valign": "top"}
 TIME = "yyyy-mm-dd hh:mm:ss"
 
@@ -115,11 +114,11 @@ def _write_summary(book: Any, report: Any) -> None:
     for sentence in sentences:
         line([sentence])
 
-    chart = io.BytesIO(page.chart(report, CHART_DPI))
+    chart = io.BytesIO(report.chart)
     picture = {"image_data": chart, "description": answer, "y_offset": 5, "object_position": 2}
     sheet.insert_image(row, 0, "chart.png", picture)
     for _ in range(2):  # a row is at most 409 points high
-        line([""], height=Image.open(chart).height * 72 / CHART_DPI / 2 + 5)
+        line([""], height=Image.open(chart).height * 72 / page.CHART_DPI / 2 + 5)
 
     title, headings, events = page.event_lines(report)
     if events:

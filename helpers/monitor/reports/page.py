@@ -17,6 +17,7 @@ from helpers.text import tr
 
 SHOWN_OF_A_KIND = {"anomaly": 4, "no values": 2, "changed": 2}
 MOST_PANELS, SHOWN_COLUMNS = 3, 40
+CHART_DPI = 130
 ROWS_BEFORE = 60  # a panel shows at least so many rows before its event
 COLOURS = {"anomaly": "#F8C9C4", "no values": "#F9E6BF", "changed": "#F9E6BF"}
 
@@ -140,7 +141,7 @@ def _band(report: Any, event: Any) -> tuple[float, float] | None:
     return report.baseline.usual_band(event.causes[0], report.whole.found.state[event.telling])
 
 
-def chart(report: Any, dpi: int = 100) -> bytes:
+def chart(report: Any) -> bytes:
     from helpers.draw.report_chart import Panel, report_chart, shortened  # slow to import
 
     panels = []
@@ -162,7 +163,7 @@ def chart(report: Any, dpi: int = 100) -> bytes:
         values, band = cells.to_numpy(float), _band(report, event)
         limits = [x for x in report.baseline.limits.get(event.cause, []) if x is not None]
         panels.append(Panel(title, _unit(report, event), values, label, span, band, limits))
-    return report_chart(report, panels[:MOST_PANELS], dpi)
+    return report_chart(report, panels[:MOST_PANELS], CHART_DPI)
 
 
 def event_lines(report: Any) -> tuple[str, list[str], list[list[Any]]]:

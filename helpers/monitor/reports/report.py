@@ -217,14 +217,19 @@ class Report:
     def _repr_html_(self) -> str:
         return page.top_html(self) + page.details_html(self)
 
-    def _repr_png_(self) -> bytes:
+    @cached_property
+    def chart(self) -> bytes:
+        """A PNG, drawn once for the notebook and for Excel."""
         return page.chart(self)
+
+    def _repr_png_(self) -> bytes:
+        return self.chart
 
     def _ipython_display_(self) -> None:
         from IPython.display import Image, display
 
         display({"text/html": page.top_html(self), "text/plain": repr(self)}, raw=True)
-        display(Image(self._repr_png_()))
+        display(Image(self.chart, width=800))
         display({"text/html": page.details_html(self)}, raw=True)
 
     def save(self, path: str | Path) -> Path:

@@ -37,6 +37,8 @@ def name_of(table: pd.DataFrame) -> str:
 def labels_of(table: pd.DataFrame, positions: Any, files: np.ndarray | None = None) -> list[str]:
     """What to call these rows. Without a date, a row of a folder is named with its file."""
     names = row_names(table).iloc[positions]
+    if names.hasnans:  # a row with no time goes by its neighbour's
+        names = row_names(table).ffill().bfill().iloc[positions]
     if names.name == "seconds":  # the frames of a recording
         return [tr("{seconds} s", seconds=name) for name in names]
     starts = {file: row for row, file in table.attrs.get("first_rows", {}).items()}
