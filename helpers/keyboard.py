@@ -38,7 +38,7 @@ def _odd_characters(line: str) -> list[re.Match[str]]:
 
 def _words(number: int, odd: re.Match[str], in_quotes: bool = False) -> str:
     line, wrong, right = odd.string, odd[0], plain(odd[0])
-    marked = f"{line[: odd.start()][-30:]}【{wrong}】{line[odd.end() :][:30]}".strip()
+    marked = f"{line[: odd.start()][-80:]}【{wrong}】{line[odd.end() :][:80]}".strip()
     if wrong == "\u3000":
         found = tr("Line {line} has a full-width space: {marked}", line=number, marked=marked)
     else:

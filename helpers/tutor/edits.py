@@ -7,7 +7,19 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 # Any member of a group may have been written for another.
-OPERATORS = ("< <= > >=", "== !=", "+ - * /", "* @", "/ // %", "& |", "and or", "+= -= =")
+OPERATORS = (
+    "< <= > >=",
+    "== !=",
+    "+ -",
+    "* /",
+    "+ *",
+    "- /",
+    "* @",
+    "/ // %",
+    "& |",
+    "and or",
+    "+= -= =",
+)
 TOOLS = (
     "mean sum median", "std var", "max min argmax argmin", "max maximum minimum", "any all",
     "log log10 exp", "sin cos", "sort argsort", "cov corrcoef", "zeros ones", "floor ceil round",
@@ -50,6 +62,7 @@ class Text:
         function = ast.parse(source).body[0]
         assert isinstance(function, ast.FunctionDef)
         self.inputs = [argument.arg for argument in function.args.args]
+        self.sizes = [f"len({name})" for name in self.inputs]
         self.nodes: list[Any] = [n for part in function.body for n in ast.walk(part)]
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         stored = [n.id for n in self.nodes if isinstance(n, ast.Name) and not is_read(n)]
@@ -189,9 +202,9 @@ def operators(text: Text) -> Iterator[Edit]:
         between = text.source[text.end(left) : text.start(right)]
         old = between.strip("() \n")
         choices = _others(old, OPERATORS)
-        if text.of(right) == "1":
-            choices = [new for new in choices if new not in ("*", "/", "//")]
-        elif old == "*" and (text.of(right) in ("2", "3", "4") or between.startswith(")")):
+        if old == "*" and isinstance(left, ast.Constant):  # nobody meant 10 / x by 10 * x
+            choices.remove("/")
+        if old == "*" and (text.of(right) in ("2", "3", "4") or between.startswith(")")):
             choices.append("**")
         for new in choices:
             yield Edit(text.end(left), text.start(right), between.replace(old, new))
@@ -213,17 +226,20 @@ def numbers(text: Text) -> Iterator[Edit]:
         elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):
             on_its_line = re.findall(r"\w+", text.lines[node.lineno - 1])
             names = [name for name in text.variables if name not in on_its_line]
-            other_sign = [-node.value] if node.value > 10 else []  # as in the code -999
-            for new in (node.value + 1, node.value - 1, *other_sign, "np.inf", *names):
+            # A 0 or 1 is a position or a step. A larger number may be a size, or lack its sign.
+            if node.value > 1:
+                names += [f"-{node.value}"] if node.value >= 10 else text.sizes
+            for new in (node.value + 1, node.value - 1, "np.inf", *names):
                 yield text.replace(node, str(new))
 
 
 def variables(text: Text) -> Iterator[Edit]:
-    sizes = [f"len({name})" for name in text.inputs]
     tools = {"np", *(text.of(call.func) for call in text.calls)}
     for node in text.nodes:
         if isinstance(node, ast.Name) and is_read(node) and node.id not in tools:
-            yield from (text.replace(node, new) for new in text.variables + sizes if new != node.id)
+            yield from (
+                text.replace(node, new) for new in text.variables + text.sizes if new != node.id
+            )
 
 
 def order(text: Text) -> Iterator[Edit]:
@@ -258,7 +274,7 @@ def additions(text: Text) -> Iterator[Edit]:
     tools = [call.func for call in text.calls]
     values = [n for n in text.nodes if is_read(n) and n not in tools and text.of(n) != "np"]
     whole = [node.value for node in text.nodes if isinstance(node, ast.Assign | ast.Return)]
-    patterns = [*ADDITIONS, *(f"{{}} / len({name})" for name in text.inputs)]
+    patterns = [*ADDITIONS, *(f"{{}} / {size}" for size in text.sizes)]
     patterns += [f"{name} {sign} {{}}" for sign in "&*" for name in text.inputs]
     alone = whole + [argument for call in text.calls for argument in call.args]
     parts = [n for n in values if n not in whole and not isinstance(n, ast.Constant | ast.Slice)]

@@ -64,7 +64,7 @@ def _advice() -> list[tuple[str, str, str]]:
 def advise(error: BaseException, line: str, known: list[str]) -> str:
     """`line` is the text of the line that failed, and `known` holds the function's own names."""
     if type(error) is NameError and error.name:
-        return _unknown_name(error.name, known)
+        return _unknown_name(error.name, line, known)
     missing, owner = getattr(error, "name", None), getattr(error, "obj", None)  # an AttributeError
     if missing and missing != "append" and (owner is np or isinstance(owner, NUMPY_VALUE)):
         return _numpy_tool(missing) or _similar(missing, dir(owner))
@@ -88,11 +88,12 @@ def _similar(name: str, names: list[str]) -> str:
     return tr("Check the spelling. Similar names: {names}.", names=similar) if similar else ""
 
 
-def _unknown_name(name: str, known: list[str]) -> str:
+def _unknown_name(name: str, line: str, known: list[str]) -> str:
     if name in IMPORTS:
         code = IMPORTS[name]
         return tr("{name} has not been imported. Run this line: {code}", name=name, code=code)
-    if name in ("pi", "nan", "ln", "inv") or isinstance(getattr(np, name, None), np.ufunc):
+    is_a_tool = name in ("ln", "inv") or isinstance(getattr(np, name, None), np.ufunc)
+    if name in ("pi", "nan") or (is_a_tool and (not line or re.search(rf"\b{name} *\(", line))):
         return _numpy_tool(name)
     return tr(
         "Nothing is called `{name}` here. Names from the lesson do not exist in this notebook. "

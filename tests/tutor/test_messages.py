@@ -67,6 +67,7 @@ D2 = """def mahalanobis_d2(normal, rows):
         (D2.format("zn.T @ zn / k"), "Look at line 5", "number of rows"),
         (D2.format("np.cov(zn.T)"), "Look at line 5", "standard deviation"),
         ("def share_inside(distance):\n return 1 - np.exp(-distance*2 / 2)", "operator", "as if"),
+        ("def collapsed(m, log_variance, c):\n return log-variance", "'log_variance'", "np.log"),
         ("def limit_for(one_in):\n return np.sqrt(-one_in)", "nan", "not p"),
         ("def correlations_with(x, quality):\n return np.corrcoef(x, quality)", "line 2", "append"),
         ("def read_names(path):\n return path.read_text().index('?')", "line 2", "no quotes"),

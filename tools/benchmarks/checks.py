@@ -1,30 +1,48 @@
-"""How long `check` takes, on the model-labelled answers in tests/tutor/answers."""
+"""How well and how fast `check` judges the model-labelled answers in tests/tutor/answers."""
 
 import contextlib
 import io
 import statistics
 import time
+import tomllib
 
-from helpers.tutor.exercise import by_lesson
-from tests.tutor.cells import answer_file, check_code
+from IPython.core.interactiveshell import InteractiveShell
+
+from helpers.keyboard import watch_cells
+from helpers.tutor.exercise import answers_before
+from tests.tutor.cells import LESSON_OF, solution
 from tools.benchmarks.timing import duration, header, row
+from tools.notebooks import ROOT
+
+ANSWERS = ROOT / "tests" / "tutor" / "answers" / "written_blind.toml"
+KINDS = {"right": "Right", "wrong": "Wrong", "typing": "With a slip of Japanese input"}
 
 
-def time_of(code: str) -> float:
-    with contextlib.redirect_stdout(io.StringIO()):
-        start = time.perf_counter()
-        check_code(code)
-        return time.perf_counter() - start
+def in_a_notebook(name: str, code: str) -> tuple[str, float]:
+    """What a cell with this answer and its check prints, and its CPU time."""
+    shell, screen = InteractiveShell.instance(), io.StringIO()
+    watch_cells()
+    imports, functions = solution(LESSON_OF[name])
+    shell.reset()
+    shell.run_cell("\n".join([imports, *map(functions.get, answers_before(name))]))
+    start = time.process_time()
+    with contextlib.redirect_stdout(screen):
+        shell.run_cell(f"{code}\ncheck({name})")
+    return screen.getvalue(), time.process_time() - start
 
 
 def main() -> None:
-    header("Answers", "Number", "Median", "95% within", "Slowest", "Over 0.5 s")
-    for kind in ("right", "wrong"):
-        answers = [a for lesson in by_lesson() for a in answer_file(lesson).get(kind, [])]
-        times = [time_of(answer["code"]) for answer in answers]
-        middle, most = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-        slow = sum(seconds > 0.5 for seconds in times)
-        row(kind, len(times), duration(middle), duration(most), duration(max(times)), slow)
+    answers = tomllib.loads(ANSWERS.read_text(encoding="utf-8"))
+    header("Answers", "Number", "Passed", "Pointed at", "Median", "95% within", "Slowest")
+    for kind, title in KINDS.items():
+        passed, pointed, times = 0, 0, []
+        for answer in answers[kind]:
+            shown, seconds = in_a_notebook(answer["exercise"], answer["code"])
+            passed += shown.startswith("✓")
+            pointed += "says" in answer and answer["says"] in shown
+            times.append(seconds)
+        speeds = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
+        row(title, len(times), passed, "" if kind == "right" else pointed, *map(duration, speeds))
 
 
 if __name__ == "__main__":
