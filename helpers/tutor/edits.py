@@ -8,18 +8,8 @@ from typing import Any, NamedTuple
 
 # Any member of a group may have been written for another.
 OPERATORS = (
-    "< <= > >=",
-    "== !=",
-    "+ -",
-    "* /",
-    "+ *",
-    "- /",
-    "* @",
-    "/ // %",
-    "& |",
-    "and or",
-    "+= -= =",
-)
+    "< <= > >=", "== !=", "+ -", "* /", "+ *", "- /", "* @", "/ // %", "& |", "and or", "+= -= =",
+)  # fmt: skip
 TOOLS = (
     "mean sum median", "std var", "max min argmax argmin", "max maximum minimum", "any all",
     "log log10 exp", "sin cos", "sort argsort", "cov corrcoef", "zeros ones", "floor ceil round",
