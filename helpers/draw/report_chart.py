@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from PIL import Image
 
 from helpers.draw.plots import control_chart, outline
@@ -76,6 +77,8 @@ def report_chart(report: Any, panels: list[Panel], dpi: int) -> bytes:
         for ax, panel in zip(upper, panels, strict=True):
             _cause_chart(ax, panel)
         verdict_chart(bottom, report.table, report.limit, report.label)
+        if panels:  # then it is too low for ticks at 2 and 5
+            bottom.yaxis.set_major_locator(LogLocator(numticks=5))
         bottom.set_title(tr("All the new rows: how far from normal"), loc="left")
         file = io.BytesIO()
         figure.savefig(file, format="png", dpi=dpi)

@@ -6,6 +6,8 @@ import pytest
 
 from helpers import Baseline, daily_report
 from helpers.monitor import daily
+from helpers.text import BadInput
+from tools.notebooks import ROOT, read
 
 DAY = 96
 
@@ -101,8 +103,8 @@ def test_other_files_are_passed_over_and_old_ones_not_read(plant, monkeypatch):
     (plant.folder / "readme.txt").write_text("Pump 2")
     (plant.folder / "summary.csv").write_text("month,tons\n1,20\n2,30\n")
     plant.report().save(plant.folder / "zz.csv")
-    read, seen = daily.read_table, set()
-    monkeypatch.setattr(daily, "read_table", lambda paths: seen.update(paths) or read(paths))
+    real, seen = daily.read_table, set()
+    monkeypatch.setattr(daily, "read_table", lambda paths: seen.update(paths) or real(paths))
     assert plant.report().sources == [str(plant.folder / "20260118.csv")]
     assert len(seen) <= daily.HISTORY_FILES + daily.PROBES + 3
 
@@ -123,3 +125,15 @@ def test_slips_get_a_message(plant):
         plant.report(files="7")
     with pytest.raises(ValueError, match="no option 'missng'"):
         plant.report(missng=[-999])
+
+
+def test_the_cell_that_lesson_07_teaches_runs(plant, tmp_path, monkeypatch):
+    prose = "".join(cell.source for cell in read(ROOT / "notebooks/07_your_own_data.ipynb").cells)
+    code = prose.split("```python")[1].split("```")[0]
+    monkeypatch.chdir(tmp_path)
+    plant.write(range(22))
+    plant.baseline.rename("output/press_baseline.json")
+    with pytest.raises(BadInput, match="not found"):
+        exec(code, {})
+    exec(code.replace(r"C:\data\press", str(plant.folder)), {})
+    assert (tmp_path / "output/ログ_20251231_report.xlsx").exists()

@@ -207,16 +207,15 @@ def test_the_sliders_line_picks_the_sliders_rows(rows):
 def test_the_lesson_says_what_happens():
     assert example_log(day=2).read_bytes() == next_day()
     names = run(LESSON).names
-    events = names["report"].events
-    spans = {
-        (f"{start:%H:%M}", f"{end:%H:%M}", verdict, cause)
-        for start, end, verdict, cause in events[["from", "to", "verdict", "cause"]].to_numpy()
-    }
-    assert spans == {
-        ("01:51", "02:31", "anomaly", "モータ電流"),
-        ("04:00", "04:13", "anomaly", "振動"),
-        ("05:20", "05:24", "anomaly", "設定速度"),
-    }
+    report = names["report"]
+    starts = [f"{start:%H:%M}" for start in report.events["from"][:3]]
+    assert starts == ["01:51", "04:00", "05:20"] and report.events["stray"][3:].all()
+    assert report.events["cause"][:3].tolist() == ["モータ電流", "振動", "設定速度"]
+    assert report.events["rows"][1:3].tolist() == [12 + 2, 5]
+    assert report.table["main_cause"].iloc[260] == "モータ電流"
+    assert report.table["verdict"].iloc[90] == "normal"
+    false_alarms = np.flatnonzero(names["is_good"] & names["is_alarm"])
+    assert false_alarms.tolist() == [540, 541]  # just after the leak
     assert names["next_report"].events["cause"][0] == "圧力"
     missed = np.flatnonzero(names["is_bad"] & ~names["is_alarm"])
     prose = "".join(cell.source for cell in LESSON.cells)

@@ -17,7 +17,7 @@ from helpers.text import tr
 
 SHOWN_OF_A_KIND = {"anomaly": 4, "no values": 2, "changed": 2}
 MOST_PANELS, SHOWN_COLUMNS = 3, 40
-CHART_DPI = 130
+CHART_DPI = 115
 ROWS_BEFORE = 60  # a panel shows at least so many rows before its event
 COLOURS = {"anomaly": "#F8C9C4", "no values": "#F9E6BF", "changed": "#F9E6BF"}
 
