@@ -85,7 +85,7 @@ def test_a_step_in_a_bearing_that_follows_the_weather_lasts(bearing, hour):
     assert alarms(table.loc[: start - 1]) < 0.01 and alarms(table.loc[start : start + 24]) == 1
     if hour != 6:  # at the warmest hour, a cold night can take the bearing most of the way back
         assert alarms(table.loc[start:]) > 0.7
-    is_hot = log["bearing"][28 * DAY :] > log["bearing"][: 28 * DAY].max() + 3
+    is_hot = log["bearing"][28 * DAY :] > log["bearing"][: 28 * DAY].max() + 6
     assert not (table["verdict"][is_hot] == "normal").any()
 
 

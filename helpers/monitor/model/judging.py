@@ -156,8 +156,8 @@ def _judge_distances(
 
 
 def _judge_each_sensor(state: State, table: Floats, rows: np.ndarray, found: Findings) -> None:
-    """Beyond its own limit a sensor is an anomaly, and beyond its range it has changed."""
-    lowest, highest = state.seen + [-state.std, state.std]
+    """A sensor has changed when clearly beyond its range, and alarms beyond its own limit."""
+    lowest, highest = state.seen + tuning.CLEARLY * np.array([-state.std, state.std])
     is_new = np.any((table < lowest) | (table > highest), axis=1)[-len(rows) :]
     if not is_new.any():
         return
