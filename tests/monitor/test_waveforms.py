@@ -137,6 +137,22 @@ def files(tmp_path, monkeypatch, rng):
         table.round(4).to_csv(f"{name}.csv", index=False, encoding="cp932")
 
 
+def test_recordings_at_two_speeds_get_a_unit_space_each(tmp_path, rng):
+    for name, size in [("slow", 0.02), ("fast", 0.2), ("between", 0.06), ("again", 0.2)]:
+        soundfile.write(tmp_path / f"{name}.wav", rng.normal(0, size, 80_000), 8000)
+    healthy = [tmp_path / "slow.wav", tmp_path / "fast.wav"]
+    assert alarms(compare_recordings(healthy, tmp_path / "between.wav")) == 1
+    assert alarms(compare_recordings(healthy, tmp_path / "again.wav")) < 0.05
+
+
+def test_a_slightly_louder_day_is_no_fault_but_wear_is(tmp_path, rng):
+    for name, gain, wear in [("a", 0, 0), ("b", 0, 0), ("louder", 0.8, 0), ("worn", 0, 1)]:
+        soundfile.write(tmp_path / f"{name}.wav", pump(rng, 10, 24.6, gain, 0, wear), RATE)
+    healthy = [tmp_path / "a.wav", tmp_path / "b.wav"]
+    assert alarms(compare_recordings(healthy, tmp_path / "louder.wav")) < 0.1
+    assert alarms(compare_recordings(healthy, tmp_path / "worn.wav")) > 0.9
+
+
 def test_a_csv_column_is_judged(files):
     report = compare_recordings("正常.csv", "今日.csv", "振動", 200)
     assert alarms(report) == 1 and report.events["cause"].iloc[0] == "23–47 Hz"

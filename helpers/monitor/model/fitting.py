@@ -50,7 +50,8 @@ def fit_state(normal: NormalRows, rate: float) -> State:
         jumped = jumps(rows, normal.restarts)
         views = [rows[sample], jumped[sample], moving_average(rows, tuning.AVERAGED)[sample]]
         spaces = _fit_spaces(views, normal.floor, rate)
-        slow_share = np.minimum(slow_covariance(views[0]).diagonal() / std**2, 1)
+        slow = slow_covariance(views[0], len(sample) // tuning.PIECES)
+        slow_share = np.minimum(slow.diagonal() / std**2, 1)
         reach = (tuning.CHANCE + tuning.OWN_ROOM * slow_share**2) * (1 + (tuning.SHORT / n) ** 2)
         own_limits = _own_limits(seen, std, reach)
         leaps = _leaps(jumped, spaces[1], std)
@@ -92,12 +93,11 @@ def _fit_spaces(views: list[Floats], floor: Floats, rate: float) -> list[Space]:
     for space, held_out in zip(spaces, d2, strict=True):
         space.limit = limit_from(held_out, k, rate)
     if len(spaces) > 1:
-        rows, jumped, averages = spaces
-        rows.limit *= tuning.ROW_MARGIN
-        jumped.limit *= tuning.JUMP_MARGIN
-        # Averages overlap, so their few highest scores are one excursion and prove little.
+        for space in spaces:
+            space.limit *= tuning.MARGIN
+        # Averages overlap, so their few highest scores are one excursion, which may be a low one.
         from_the_many = tuning.AVERAGE_MARGIN * limit_from(d2[2], k, rate, tuning.SMALL)
-        averages.limit = max(tuning.ROW_MARGIN * averages.limit, from_the_many)
+        spaces[2].limit = max(spaces[2].limit, from_the_many)
     return spaces
 
 
@@ -108,8 +108,10 @@ def _spaces_without(block: np.ndarray, views: list[Floats], floors: list[Floats]
         spaces.append(Space(table.mean(axis=0), safe_covariance(table, floor, len(block))))
     if len(spaces) > 1:
         rows, jumped, averages = spaces
-        room = room_to_drift(tables[0], rows.covariance, jumped.covariance)
-        averages.covariance += room + rows.covariance / tuning.AVERAGED
+        piece = len(views[0]) // tuning.PIECES
+        room = room_to_drift(tables[0], rows.covariance, jumped.covariance, piece)
+        # Averages are there for what is steady, so whatever drifts gets far more room in them.
+        averages.covariance += room * tuning.AVERAGED + rows.covariance / tuning.AVERAGED
         rows.covariance += room
     return spaces
 

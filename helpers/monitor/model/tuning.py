@@ -12,9 +12,8 @@ SMALL = 0.1  # and this share is little
 # Limits
 BLOCKS = 5  # the normal rows are held out in so many blocks
 AVERAGED = 20  # rows in a moving average, and steps for which a frozen sensor has stood still
-ROW_MARGIN = 1.5  # a log's limits are so many times what its held-out rows need
-JUMP_MARGIN = 2
-AVERAGE_MARGIN = 5
+MARGIN = 2  # a log's limits are so many times what its held-out rows need
+AVERAGE_MARGIN = 2.5  # and the averages' at least so many times what most of them suggest
 QUIETER = 3  # a sensor that was never this much quieter than usual is frozen at the square of it
 
 # Drift

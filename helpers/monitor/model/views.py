@@ -40,17 +40,16 @@ def is_log(table: Floats) -> bool:
     return bool(np.any((together > by_chance * alone) & (np.ptp(table, axis=0) > 0)))
 
 
-def slow_covariance(table: Floats) -> Floats:
-    """The part of the covariance that a long average does not remove."""
-    rows = len(table) // tuning.PIECES
+def slow_covariance(table: Floats, rows: int) -> Floats:
+    """The part of the covariance that an average of so many rows does not remove."""
     smooth = moving_average(table - table.mean(axis=0), rows)[rows - 1 :]
     return smooth.T @ smooth / len(smooth)
 
 
-def room_to_drift(table: Floats, covariance: Floats, of_jumps: Floats) -> Floats:
+def room_to_drift(table: Floats, covariance: Floats, of_jumps: Floats, rows: int) -> Floats:
     """The covariance to add for drift. It is finite, so no sensor's level is ever let go."""
-    shares, weights = eigh(slow_covariance(table), covariance)  # independent directions
-    by_chance = 1 / (len(table) // tuning.PIECES)  # even pure noise leaves this in an average
+    shares, weights = eigh(slow_covariance(table, rows), covariance)  # independent directions
+    by_chance = 1 / rows  # even pure noise leaves this in an average
     directions = covariance @ weights
     drift = (directions * np.maximum(shares - by_chance, 0)) @ directions.T
     # Sensors may have drifted together by luck, unless they also jump together.

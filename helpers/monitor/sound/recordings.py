@@ -1,10 +1,12 @@
 """From the files of healthy recordings and a new one to a report, with each slip caught."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from helpers.files.datasets import DATA
 from helpers.files.paths import as_path
@@ -19,6 +21,8 @@ from helpers.monitor.sound.waveforms import waveform_features
 from helpers.text import quoted, refusal, tell
 
 TABLES = (".csv", ".tsv", ".txt", ".dat", ".log", ".xlsx", ".xls")
+GAIN_DB = 0.5  # all bands together move by about this much from one recording to the next
+UNLIKE_DB = 6  # twice the amplitude in some band: more than days differ by
 
 
 def compare_recordings(
@@ -59,10 +63,29 @@ def compare_recordings(
             "different frames, and a few hundred are better.",
             fewest=FEWEST_ROWS,
         )
-    report = Baseline.fit(normal, false_alarm_rate).score(tables[-1])
+    report = _baseline_of(tables[:-1], normal, false_alarm_rate).score(tables[-1])
+    report.found.notes.clear()  # a recording needs no earlier rows
     if (report.table["verdict"] != "normal").mean() > 0.5:
         _tell_of_gain(normal, tables[-1])
     return report
+
+
+def _baseline_of(tables: list[pd.DataFrame], normal: pd.DataFrame, rate: float) -> Baseline:
+    """Recordings that sound clearly unlike, as at another speed, get a unit space each."""
+    levels = [table.filter(like="–").median() for table in tables]
+    are_alike = [[abs(a - b).max() < UNLIKE_DB for a in levels] for b in levels]
+    _, kinds = connected_components(np.array(are_alike))
+    kind_of_row = np.repeat(kinds, [len(table) for table in tables])
+    if np.bincount(kind_of_row).min() < FEWEST_ROWS:
+        kind_of_row[:] = 0
+    baseline = Baseline.fit(normal.assign(kind=kind_of_row), rate, by="kind")
+    is_band = np.array(["–" in role.name for role in baseline.causes if role.in_distance])
+    gain = GAIN_DB**2 * np.outer(is_band, is_band)
+    for state in baseline.machine.states:
+        state.product = None  # a new frame goes to the kind that is nearest
+        for i in range(0, len(state.spaces), 2):  # rows and averages
+            state.spaces[i] = replace(state.spaces[i], covariance=state.spaces[i].covariance + gain)
+    return replace(baseline, roles=baseline.roles[:-1])
 
 
 def _paths(healthy: Any, new: Any) -> list[Path]:
