@@ -107,8 +107,10 @@ def _of_words(name: str, cells: pd.Categorical, is_sensor: bool) -> Column:
     known = sorted(shares.index[shares > 0])
     two = sorted(shares.index[: min(len(known), 2)])
     turns = np.count_nonzero(np.diff(words[words.isin(two)].codes))
-    is_mostly_one = shares.iloc[0] > tuning.MOSTLY
-    is_mostly_two = len(known) == 2 or (shares[two].sum() > tuning.MOSTLY and not is_mostly_one)
+    is_mostly_one = shares.iloc[0] > (1 - tuning.SMALL)
+    is_mostly_two = len(known) == 2 or (
+        shares[two].sum() > (1 - tuning.SMALL) and not is_mostly_one
+    )
     if len(two) == 2 and is_mostly_two and (is_sensor or turns >= 2):
         return Column(name, "setting", two)
     if is_mostly_one and not re.search(r"\d", shares.index[0]):  # a date or a lot is no status

@@ -50,11 +50,13 @@ def as_counter(values: Floats) -> Counter | None:
     if np.sum(steps < 0) > np.sum(steps > 0):
         steps = -steps  # it counts down
     forward, resets = steps[steps > 0], steps < 0
-    if len(forward) < 2 or len(forward) < tuning.MOSTLY * np.count_nonzero(steps):
+    if len(forward) < 2 or len(forward) < (1 - tuning.SMALL) * np.count_nonzero(steps):
         return None
     if not resets.any():
         pace = _pace(steps, tuning.BLOCKS)
-        levels_off = np.all(pace[1:] < tuning.MOSTLY * pace[:-1])  # as oil does that is warming up
+        levels_off = np.all(
+            pace[1:] < (1 - tuning.SMALL) * pace[:-1]
+        )  # as oil does that is warming up
         return None if levels_off or is_sorted(values) else Counter(float(forward.max()), [])
     if np.any(-steps[resets] < tuning.CHANCE * np.median(forward)):  # noise, and no reset
         return None

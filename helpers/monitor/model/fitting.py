@@ -111,7 +111,7 @@ def _spaces_without(block: np.ndarray, views: list[Floats], floors: list[Floats]
         piece = len(views[0]) // tuning.PIECES
         room = room_to_drift(tables[0], rows.covariance, jumped.covariance, piece)
         # Averages are there for what is steady, so whatever drifts gets far more room in them.
-        averages.covariance += room * tuning.AVERAGED + rows.covariance / tuning.AVERAGED
+        averages.covariance += tuning.AVERAGE_ROOM * room + rows.covariance / tuning.AVERAGED
         rows.covariance += room
     return spaces
 

@@ -134,8 +134,8 @@ def _views(state: State, table: Floats, restarts: np.ndarray) -> list[tuple[Floa
     calm = rows * is_calm[:, None]
     averages = moving_average(calm, tuning.AVERAGED)
     shifted = state.spaces[2].over_limit(averages)
-    if shifted.max() > 1:  # a shift is over once the latest few rows no longer show it
-        latest = state.spaces[2].over_limit(moving_average(calm, tuning.AVERAGED // 4))
+    if shifted.max() > 1:  # a shift is over once the latest half of the rows no longer shows it
+        latest = state.spaces[2].over_limit(moving_average(calm, tuning.AVERAGED // 2))
         shifted = np.where(shifted > 1, np.minimum(shifted, latest), shifted)
     return [(rows, over_limit), (jumped, state.spaces[1].over_limit(jumped)), (averages, shifted)]
 

@@ -49,7 +49,7 @@ def slow_covariance(table: Floats, rows: int) -> Floats:
 def room_to_drift(table: Floats, covariance: Floats, of_jumps: Floats, rows: int) -> Floats:
     """The covariance to add for drift. It is finite, so no sensor's level is ever let go."""
     shares, weights = eigh(slow_covariance(table, rows), covariance)  # independent directions
-    by_chance = 1 / rows  # even pure noise leaves this in an average
+    by_chance = tuning.BY_LUCK / rows
     directions = covariance @ weights
     drift = (directions * np.maximum(shares - by_chance, 0)) @ directions.T
     # Sensors may have drifted together by luck, unless they also jump together.
