@@ -196,12 +196,9 @@ def connection_fault(settings: dict[str, str]) -> str:
 
 
 def run_uv_or_pip(packages: list[str], settings: dict[str, str], has_fault: bool) -> bool:
-    if has_fault:  # still worth one short try: pip may have a login that we do not know
-        settings = settings | {"timeout": str(PATIENCE), "retries": "0"}
     options = [] if uses_index(settings) else ["--no-index"]
     options += [f"--find-links={place}" for place in settings.get("find-links", "").split()]
     pip = ["pip", "install", "--disable-pip-version-check", "--no-input", *options]
-    pip += [f"--{name}={settings[name]}" for name in ("timeout", "retries") if name in settings]
     for_pip = {"PIP_CERT": trusted_certificates(settings), "PIP_USER": "0"}
     uv = ["uv", "pip", "install", "--quiet", f"--python={PYTHON}", *options]
     if os.name == "nt":
@@ -209,9 +206,14 @@ def run_uv_or_pip(packages: list[str], settings: dict[str, str], has_fault: bool
     for_uv = {"UV_SYSTEM_CERTS": "true"}
     for name in FOR_UV.keys() & settings.keys():
         for_uv[FOR_UV[name]] = settings[name].strip().replace("\n", " ")
-    if not has_fault:
-        if run_installer([*pip, "--quiet", "uv"], for_pip) and run_installer(uv + packages, for_uv):
-            return True
+    if has_fault:
+        # Still worth one short try: pip may have a login that we do not know.
+        # Unlike options, variables also reach the second pip that builds a package.
+        for_pip |= dict.fromkeys(["PIP_TIMEOUT", "PIP_DEFAULT_TIMEOUT"], str(PATIENCE))
+        for_pip["PIP_RETRIES"] = "0"
+    elif run_installer([*pip, "--quiet", "uv"], for_pip) and run_installer(uv + packages, for_uv):
+        return True
+    else:
         print(tr("Trying again with pip."), flush=True)
     return run_installer(pip + packages, for_pip)
 

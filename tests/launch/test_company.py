@@ -136,12 +136,13 @@ def test_a_certificate_file_that_is_gone_is_named(mirror, monkeypatch):
 
 
 def test_a_mirror_that_never_answers_is_named_and_the_wait_is_not_silent(
-    mirror, monkeypatch, capsys
+    mirror, monkeypatch, capsys, tmp_path
 ):
     monkeypatch.setattr(start, "PATIENCE", 1)
     monkeypatch.setenv("PIP_DEFAULT_TIMEOUT", "600")
+    (tmp_path / "pyproject.toml").write_bytes(b"[build-system]\nrequires = ['numpy']")
     mirror.answering.clear()
-    assert f"Cannot reach {mirror.name}: timed out" in mirror.fetch()
+    assert f"Cannot reach {mirror.name}: timed out" in mirror.fetch("--editable=.")
     assert "Still at it, after 1 s" in capsys.readouterr().out
 
 
