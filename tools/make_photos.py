@@ -1,4 +1,4 @@
-"""Make lesson 12's made-up photos: a brushed steel plate with five holes, in a fixture.
+"""Make lesson 12's made-up photos: a brushed steel plate with five holes.
 
 python -m tools.make_photos
 """
@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, map_coordinates
 
 from helpers.files.photos import example_photos
 
 HEIGHT, WIDTH = 192, 256
+LOOSE_SIDE = 280  # with room for a plate that has no fixture
 HOLES = [(-82, -50, 11), (82, -50, 11), (-82, 50, 11), (82, 50, 11), (0, 0, 27)]  # x, y, radius
 DEFECTS = ("chip", "crack", "dent", "no_hole", "rust", "scratch")
 
@@ -36,16 +37,19 @@ def _depth_inside(x: np.ndarray, y: np.ndarray, defect: str) -> np.ndarray:
     return depth
 
 
-def plate(rng: np.random.Generator, defect: str = "") -> Image.Image:
+def plate(rng: np.random.Generator, defect: str = "", loose: bool = False) -> Image.Image:
     """Each plate has its own grain, and lies a little differently under a slightly uneven lamp."""
-    down, across = np.mgrid[:HEIGHT, :WIDTH] - np.array([HEIGHT, WIDTH])[:, None, None] / 2
-    place = (across + 1j * down - rng.normal(0, 0.4, 2) @ [1, 1j]) * np.exp(
-        rng.normal(0, 0.003) * 1j
-    )
+    shape = (LOOSE_SIDE, LOOSE_SIDE) if loose else (HEIGHT, WIDTH)
+    down, across = np.indices(shape) - np.array(shape)[:, None, None] / 2
+    shift, turn = (4, np.pi) if loose else (0.4, 0.003)
+    place = across + 1j * down - rng.normal(0, shift, 2) @ [1, 1j]
+    place *= np.exp(rng.normal(0, turn) * 1j)
     x, y = place.real, place.imag
     depth = _depth_inside(x, y, defect)
 
     grain = gaussian_filter(rng.normal(size=x.shape), (0.6, 12))
+    if loose:  # the grain turns with the plate
+        grain = map_coordinates(grain, [y + LOOSE_SIDE / 2, x + LOOSE_SIDE / 2], order=1)
     steel = 0.6 + 0.12 * np.exp(-(((x + 0.5 * y + rng.normal(20, 4)) / 55) ** 2)) + 0.16 * grain
     slope_down, slope_across = np.gradient(np.clip(depth, 0, 3))
     steel += 0.14 * (slope_down + slope_across)  # the chamfer, lit from the top left
@@ -71,11 +75,11 @@ def plate(rng: np.random.Generator, defect: str = "") -> Image.Image:
     return Image.fromarray((255 * photo.clip(0, 1)).round().astype(np.uint8))
 
 
-def write(good: Path, new: Path) -> None:
+def write(good: Path, new: Path, count: int = 40, loose: bool = False) -> None:
     rng = np.random.default_rng(12)
-    photos = {good / f"good_{number:02}.jpg": plate(rng) for number in range(40)}
-    photos |= {new / f"{defect}.jpg": plate(rng, defect) for defect in DEFECTS}
-    photos |= {new / f"ok_{number}.jpg": plate(rng) for number in range(6)}
+    photos = {good / f"good_{number:02}.jpg": plate(rng, "", loose) for number in range(count)}
+    photos |= {new / f"{defect}.jpg": plate(rng, defect, loose) for defect in DEFECTS}
+    photos |= {new / f"ok_{number}.jpg": plate(rng, "", loose) for number in range(6)}
     for path, photo in photos.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         photo.save(path, quality=85, optimize=True)
@@ -83,3 +87,4 @@ def write(good: Path, new: Path) -> None:
 
 if __name__ == "__main__":
     write(example_photos("good"), example_photos("new"))
+    write(example_photos("loose_good"), example_photos("loose_new"), 20, loose=True)

@@ -53,17 +53,21 @@ def draw_heat(ax: Axes, photo: np.ndarray, d2: np.ndarray, limit: float) -> list
 
 def verdict_line(d2: float, limit: float) -> str:
     if d2 > limit:
-        return tr("✗ anomaly, D² = {d2:.1f}", d2=d2)
-    return tr("✓ normal, D² = {d2:.1f}", d2=d2)
+        return tr("✗ anomaly, D² = {d2:.2f}", d2=d2)
+    return tr("✓ normal, D² = {d2:.2f}", d2=d2)
 
 
-def heat_maps(panels: Mapping[str, tuple[np.ndarray, np.ndarray]], limit: float) -> None:
+def heat_maps(
+    panels: Mapping[str, tuple[np.ndarray, np.ndarray]], limit: float, title: str = ""
+) -> None:
     """For each name, a photo and the D² of its cells."""
     axes = _panels(len(panels), next(iter(panels.values()))[0].shape)
     for ax, (name, (photo, d2)) in zip(axes, panels.items(), strict=True):
         _, heat = draw_heat(ax, photo, d2, limit)
         short = name if len(name) <= 28 else "…" + name[-27:]
         ax.set_title(f"{short}\n{verdict_line(d2.max(), limit)}", size=10, **USER_TEXT)
+    if title:
+        plt.suptitle(title)
     bar = plt.colorbar(heat, ax=axes, extend="max", shrink=0.8, label=tr("D² of a cell"))
     bar.set_ticks([0, limit, 3 * limit], labels=["0", tr("limit"), f"{3 * limit:.0f}"])
     plt.show()

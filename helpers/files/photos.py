@@ -1,5 +1,6 @@
 """From a folder of photos, as a phone or a camera wrote them, to arrays of one size."""
 
+import hashlib
 import os
 from contextlib import nullcontext
 from pathlib import Path
@@ -7,11 +8,11 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from helpers.files.datasets import DATA
 from helpers.files.paths import as_path, counting_order, existing
-from helpers.text import first_few, quoted, refusal, tr
+from helpers.text import BadInput, first_few, quoted, refusal, tr
 
 FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "GIF", "PPM")
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif"}
@@ -21,11 +22,14 @@ _large_photo = Lock()  # only one at a time is unpacked, to save memory
 
 
 def example_photos(name: str) -> Path:
-    """A folder of made-up photos of a steel plate: "good" or "new"."""
-    if name not in ("good", "new"):
+    """A folder of made-up photos of a steel plate: "good" or "new".
+
+    In "loose_good" and "loose_new", the plate has no fixture, and lies at any angle.
+    """
+    if name not in ("good", "new", "loose_good", "loose_new"):
         raise refusal(
-            'example_photos has only "good" and "new". For a folder of your own, write its path '
-            'alone, without example_photos: r"C:\\photos\\good".'
+            'example_photos has only "good", "new", "loose_good" and "loose_new". For a folder of '
+            'your own, write its path alone, without example_photos: r"C:\\photos\\good".'
         )
     return DATA / "plates" / name
 
@@ -61,17 +65,35 @@ def list_photos(photos: Any) -> tuple[list[Path], list[str]]:
     return paths, notes if others else []
 
 
+def digest(path: Path) -> str:
+    """The same for every copy of a file, whatever its name. Empty if it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except (OSError, ValueError):
+        return ""
+
+
 def read_photo(path: Path, pixels: int) -> Image.Image:
-    """Upright, and shrunk to no fewer than `pixels` pixels. Colour, or floats if 16-bit grey."""
+    """Upright, and shrunk to no fewer than `pixels` pixels. Colour, or floats if deep grey.
+
+    Its `info` has the file's orientation `tag`, and whether the file held `floats`.
+    """
     if not os.path.isfile(path):
         raise refusal("There is no such file. Check its name and folder.")
     try:
-        with Image.open(path, formats=FORMATS) as image:
+        # Given a path, Pillow scrambles an uncompressed TIFF that has an orientation tag.
+        with path.open("rb") as file, Image.open(file, formats=FORMATS) as image:
             megapixels = image.width * image.height / 1e6
             if megapixels > LARGEST_MEGAPIXELS:
                 raise Image.DecompressionBombError
             with _large_photo if megapixels > 13 else nullcontext():
-                return _unpack(image, pixels)
+                tag = image.getexif().get(ExifTags.Base.Orientation)
+                small = _unpack(image, pixels)
+            small.info = {"tag": tag if tag in range(1, 9) else 1, "floats": image.mode == "F"}
+            return small
+    except BadInput:
+        raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise refusal(
             "The photo has more than {most} megapixels. Save a smaller copy.",
@@ -92,6 +114,10 @@ def _unpack(image: Image.Image, pixels: int) -> Image.Image:
 
     image.draft(None, (image.width // spare() or 1, image.height // spare() or 1))  # JPEG only
     ImageOps.exif_transpose(image, in_place=True)
+    if image.mode == "F":
+        if not np.isfinite(np.asarray(image)).all():
+            raise refusal("Some pixels have no value (NaN). Export it with a number in each.")
+        return image.reduce(spare()).point(lambda value: value * 255)
     if image.mode.startswith("I"):
         return image.convert("F").reduce(spare()).point(lambda value: value * (255 / 65535))
     if image.has_transparency_data:

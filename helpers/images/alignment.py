@@ -14,6 +14,7 @@ FARTHEST = 0.08  # of the photo's longer side; a part that is farther off stays 
 MOST_TURN = np.radians(6)  # so does a part that is turned farther
 MOST_GAIN = 1.35  # and a photo whose brightness needs a larger factor
 STEPS, DAMPING = 8, 100  # of the search for the fine pose
+SHARED = 0.55  # of their fine pattern, at least, the good photos have in common if aligning helps
 WHITE = 0.98  # of the brightest value; such a pixel may really have been brighter still
 
 
@@ -49,36 +50,52 @@ def _moved(picture: np.ndarray, pose: np.ndarray, blend: Image.Resampling) -> np
     return np.asarray(moved)
 
 
-class Template:
-    """What the good photos look like on average. Every photo is made to match it."""
+def _shared(photos: Sequence[np.ndarray]) -> list[float]:
+    """How much of their edges the photos have in common, from 0 to 1: down, and across."""
+    slopes = np.gradient([_sketch(photo) for photo in photos], axis=(1, 2))
+    return [1 - slope.var(axis=0).mean() / (slope.var() + 1e-12) for slope in slopes]
 
-    def __init__(self, photo: np.ndarray) -> None:
-        self.photo = photo
+
+class Template:
+    """What the good photos look like on average. Every photo is made to match it.
+
+    `moves` says whether a photo is moved up and down, and whether sideways.
+    """
+
+    def __init__(self, photo: np.ndarray, moves: Sequence[bool] = (True, True)) -> None:
+        self.photo, self.moves = photo, list(moves)
         self.spectrum = _spectrum(photo).conj()
         self.sketch = _sketch(photo)
         # How the sketch changes with each of the three numbers of a pose.
         down, right = np.gradient(self.sketch)
         y, x = (place - place.mean() for place in np.indices(self.sketch.shape))
-        self.slopes = np.reshape([down / 2, right / 2, x * down - y * right], (3, -1))
+        slopes = [down / 2 * moves[0], right / 2 * moves[1], x * down - y * right]
+        self.slopes = np.reshape(slopes, (3, -1))
 
     @classmethod
-    def fit(cls, photos: Sequence[np.ndarray]) -> "Template":
+    def fit(cls, photos: Sequence[np.ndarray], moves: Sequence[bool] = (True, True)) -> "Template":
         """The mean is blurred where the parts lay differently, so align them and take it again."""
-        template = cls(sum(photos[1:], photos[0]) / len(photos))
+        template = cls(np.mean(photos, axis=0), moves)
         for _ in range(2):
-            total = np.zeros_like(template.photo)
-            for photo in photos:
-                total += template.match([photo])
-            template = cls(total / len(photos))
-        return template
+            matched = [template.match([photo]) for photo in photos]
+            template = cls(np.mean(matched, axis=0), moves)
+        # With no pattern in common, as on a texture, chance would decide where a new photo goes.
+        helps = (np.greater(_shared(matched), SHARED) & moves).tolist()
+        return template if helps == template.moves else cls.fit(photos, helps)
+
+    def best_view(self, views: Sequence[np.ndarray]) -> np.ndarray:
+        if len(views) == 1:
+            return views[0]
+        return max(views, key=lambda view: self._rough_pose(view)[0])
 
     def match(self, views: Sequence[np.ndarray]) -> np.ndarray:
         """The view of a photo that fits best, moved into place and in the usual light."""
-        found = [self._rough_pose(view) for view in views]
-        best = int(np.argmax([fit for fit, _ in found]))
-        pose = self._fine_pose(views[best], found[best][1])
-        unit = max(views[best].max(), 1e-3) / 255  # Pillow moves colour only as bytes
-        as_bytes = np.rint(views[best] / unit).astype(np.uint8)
+        photo = self.best_view(views)
+        if not any(self.moves):
+            return self._relit(photo)
+        pose = self._fine_pose(photo, self._rough_pose(photo)[1])
+        unit = max(photo.max(), 1e-3) / 255  # Pillow moves colour only as bytes
+        as_bytes = np.rint(photo / unit).astype(np.uint8)
         return self._relit(_moved(as_bytes, pose, Image.Resampling.BICUBIC) * np.float32(unit))
 
     def _rough_pose(self, photo: np.ndarray) -> tuple[float, np.ndarray]:
@@ -87,6 +104,7 @@ class Template:
         # The Fourier transform gives (shifted photo × template).sum() for all shifts at once.
         fits = fft.irfft2(_spectrum(photo) * self.spectrum, shape)
         reaches = [min(int(FARTHEST * max(shape)), side // 4) for side in shape]
+        reaches = [reach * moves for reach, moves in zip(reaches, self.moves, strict=True)]
         downs, rights = (sorted(range(-reach, reach + 1), key=abs) for reach in reaches)
         fits = fits[np.ix_(downs, rights)]  # the smallest shift comes first, and wins a tie
         row, column = np.unravel_index(fits.argmax(), fits.shape)

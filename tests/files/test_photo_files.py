@@ -39,6 +39,19 @@ def test_exif_rotation(tmp_path, suffix, orientation, angle):
     assert differs(path, PLATE) < 0.006
 
 
+@pytest.mark.parametrize(("orientation", "angle"), [(3, 180), (6, 90), (8, 270)])
+def test_an_uncompressed_grey_tiff_with_a_tag(tmp_path, orientation, angle):
+    grey = PLATE.convert("L")
+    grey.rotate(angle, expand=True).save(path := tmp_path / "a.tif", tiffinfo={0x0112: orientation})
+    assert differs(path, grey.convert("RGB")) < 0.006
+
+
+def test_a_float_that_is_no_number_is_named(tmp_path):
+    Image.fromarray(np.full((9, 9), np.nan, np.float32)).save(tmp_path / "a.tif")
+    with pytest.raises(ValueError, match="NaN"):
+        read(tmp_path / "a.tif")
+
+
 def test_grey_of_8_and_16_bits_and_cmyk(tmp_path):
     grey = PLATE.convert("L")
     grey.save(tmp_path / "8.png")

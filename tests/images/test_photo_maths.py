@@ -7,7 +7,13 @@ from helpers import UnitSpace, example_photos
 from helpers.images import cell_spaces
 from helpers.images.alignment import Template
 from helpers.images.cell_features import edge_features
-from helpers.images.cell_spaces import CellSpaces, held_out_scores, limit_from
+from helpers.images.cell_spaces import (
+    CellSpaces,
+    PooledSpace,
+    held_out_maps,
+    limit_from,
+    look_alikes,
+)
 from helpers.images.resnet import Convolution
 
 PLATE = np.asarray(Image.open(example_photos("good") / "good_00.jpg"), np.float32) / 255
@@ -16,9 +22,48 @@ PLATE = np.asarray(Image.open(example_photos("good") / "good_00.jpg"), np.float3
 def test_without_ridge_and_blur_a_cell_is_a_unit_space(rng, monkeypatch):
     monkeypatch.setattr(cell_spaces, "RIDGE", 0)
     monkeypatch.setattr(cell_spaces, "BLUR", 0)
+    monkeypatch.setattr(cell_spaces, "BORROWED", 0)
     good, new = np.split(rng.normal(size=(35, 2, 3, 4)) @ rng.normal(size=(4, 4)), [30])
     expected = UnitSpace.fit(good[:, 1, 2]).d2(new[:, 1, 2])
     assert np.allclose(CellSpaces.fit(good).heat_maps(new)[:, 1, 2], expected)
+
+
+def test_without_ridge_and_blur_the_pooled_space_is_a_unit_space_of_all_cells(rng, monkeypatch):
+    monkeypatch.setattr(cell_spaces, "POOLED_RIDGE", 0)
+    monkeypatch.setattr(cell_spaces, "POOLED_BLUR", 0)
+    good, new = np.split(rng.normal(size=(35, 2, 3, 4)) @ rng.normal(size=(4, 4)), [30])
+    expected = UnitSpace.fit(good.reshape(-1, 4)).d2(new.reshape(-1, 4))
+    assert np.allclose(PooledSpace.fit(good).heat_maps(new).ravel(), expected)
+
+
+@pytest.mark.parametrize("count", [12, 30, 100, 150])
+def test_one_odd_score_cannot_ruin_the_limit(rng, count):
+    scores = rng.lognormal(1, 0.3, count)
+    assert limit_from(np.append(scores, 1e4), 0.01)[0] < 3 * limit_from(scores, 0.01)[0]
+
+
+def test_a_second_kind_of_good_part_is_not_taken_for_odd(rng):
+    scores = np.append(rng.lognormal(0, 0.1, 22), rng.lognormal(2, 0.1, 8))
+    assert (scores > limit_from(scores, 0.01)[0]).mean() <= 0.1
+
+
+def test_photos_of_one_part_are_held_out_together(rng):
+    twins = np.tile(rng.normal(size=(10, 2, 2, 5)), (2, 1, 1, 1))
+    groups = look_alikes(twins + rng.normal(0, 0.01, twins.shape))
+    assert all(abs(first - second) == 10 for first, second in groups)
+
+
+def test_photos_are_moved_only_in_the_directions_in_which_they_share_a_pattern(rng):
+    def moves(pattern):
+        grains = ndimage.gaussian_filter(rng.normal(0, 0.1, (12, 96, 64, 1)), (0, 1, 1, 0))
+        photos = (0.5 + pattern + grains).repeat(3, axis=3).astype(np.float32)
+        return Template.fit(list(photos)).moves
+
+    down, across = np.indices((96, 64, 1))[:2]
+    bar, post = 0.3 * (abs(down - 40) < 9), 0.3 * (abs(across - 30) < 9)
+    assert moves(0) == [False, False]
+    assert moves(bar) == [True, False]
+    assert moves(bar - post) == [True, True]
 
 
 @pytest.mark.parametrize("count", [20, 50, 120])
@@ -26,7 +71,8 @@ def test_the_limit_holds_with_more_features_than_photos(rng, count):
     rates = []
     for _ in range(15):
         good, new = np.split(rng.standard_t(8, size=(count + 200, 3, 3, 30)), [count])
-        limit = limit_from(held_out_scores(good), 0.01)
+        maps = held_out_maps(CellSpaces, good, look_alikes(good))
+        limit, _ = limit_from(maps.max(axis=(1, 2)), 0.01)
         rates.append((CellSpaces.fit(good).heat_maps(new).max(axis=(1, 2)) > limit).mean())
     assert np.mean(rates) < 0.025
 

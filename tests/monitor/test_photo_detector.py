@@ -1,5 +1,6 @@
+import json
 import shutil
-import threading
+from dataclasses import replace
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -8,10 +9,11 @@ import pandas as pd
 import pytest
 from PIL import Image
 from safetensors.numpy import save_file
-from scipy.ndimage import rotate
+from scipy.ndimage import gaussian_filter, rotate
 
 from helpers import PhotoDetector, example_photos
-from helpers.monitor.photos import detector as photos
+from helpers.files.stored import save_json
+from helpers.monitor.photos import encoders
 from helpers.monitor.photos import weights as photo_weights
 
 GOOD, NEW = sorted(example_photos("good").iterdir()), example_photos("new")
@@ -96,9 +98,9 @@ def test_damaged_copied_and_bad_photos_among_the_good_are_named_and_left_out(tmp
     ("paths", "options", "says"),
     [
         (GOOD[:9], {}, "Too few good photos can be used: 9"),
-        (GOOD[:1] * 12, {}, "copy of another"),
+        (GOOD[:1] * 12, {}, "used: 1. Take at least 10, each of a different part"),
         ([Path(__file__)] * 12, {}, "not a photo"),
-        (GOOD, {"features": "vae"}, 'Choose "edges" or "resnet"'),
+        (GOOD, {"features": "vae"}, 'Choose "edges", "dino" or "resnet"'),
         (GOOD, {"size": 4000}, "from 32 to 448"),
         (GOOD, {"false_alarm_rate": 1}, "between 0 and 1"),
         (GOOD, {"features": "resnet", "weights": NEW}, "missing or damaged"),
@@ -111,14 +113,15 @@ def test_a_fit_that_cannot_work_says_why(paths, options, says):
 
 
 def test_of_very_many_photos_some_are_used(monkeypatch):
-    monkeypatch.setattr(photos, "MOST", 12)
+    few = replace(encoders.Encoder.named("edges", None), most=12)
+    monkeypatch.setattr(encoders.Encoder, "named", lambda *_: few)
     assert "12 of the 40 photos" in repr(PhotoDetector.fit(GOOD, size=64))
 
 
 def test_a_loaded_detector_gives_the_same_results(detector, tmp_path):
     loaded = PhotoDetector.load(detector.save(tmp_path / "板.json"))
     assert loaded.score(NEW).table.equals(detector.score(NEW).table)
-    assert repr(loaded) == repr(detector)
+    assert repr(loaded) == repr(detector) and "from the example plates" in repr(loaded)
 
 
 def test_a_file_of_version_1_gives_the_results_that_it_gave():
@@ -180,25 +183,130 @@ def test_resnet_from_a_folder_is_saved_and_loaded_with_its_own_weights_only(tmp_
         PhotoDetector.load(path, weights=tmp_path)
 
 
-@pytest.mark.skipif(photo_weights._cached() is None, reason="ResNet-18 has not been downloaded")
+def test_a_resnet_detector_in_the_layout_of_version_1_loads(tmp_path, rng):
+    write_random_weights(tmp_path, rng)
+    fitted = PhotoDetector.fit(GOOD[:10], "resnet", size=48, weights=tmp_path)
+    saved = json.loads(fitted.save(tmp_path / "2.json").read_bytes())
+    names = ("features", "weights", "limit", "notes", "template", "mean", "inverse")
+    content = {name: saved["content"][name] for name in names}
+    old = PhotoDetector.load(save_json(tmp_path / "1.json", saved["format"], 1, content), tmp_path)
+    assert old.score(NEW).table.equals(fitted.score(NEW).table)
+
+
+def test_another_networks_weights_are_refused(tmp_path, rng):
+    write_random_weights(tmp_path, rng)
+    with pytest.raises(ValueError, match="dinov2-small are missing or damaged"):
+        PhotoDetector.fit(GOOD, "dino", weights=tmp_path)
+
+
+def needs(features):
+    if photo_weights.cached(photo_weights.MODELS[features]) is None:
+        pytest.skip(f"The weights for {features} have not been downloaded")
+
+
 def test_the_real_resnet_finds_every_defect():
+    needs("resnet")
     table = PhotoDetector.fit(GOOD[:20], "resnet").score(NEW).table
     assert ((table["verdict"] == "normal") == table["file"].str.startswith("ok")).all()
 
 
-@pytest.mark.parametrize("stuck", ["get_hf_file_metadata", "hf_hub_download"])
-def test_a_silent_network_is_given_up_on(monkeypatch, stuck):
-    released = threading.Event()
-    for name in ("try_to_load_from_cache", "get_hf_file_metadata", "hf_hub_download"):
-        monkeypatch.setattr(photo_weights.hub, name, lambda *_, **__: None)
+def test_dino_gives_the_numbers_that_pytorch_gave():
+    needs("dino")
+    network, _ = photo_weights.load_network(photo_weights.MODELS["dino"], None)
+    photo = np.asarray(RUST.resize((140, 364), Image.Resampling.BILINEAR), np.float32) / 255
+    features = network.features(photo)
+    assert features[0, 0, :4] == pytest.approx([0.497, -23.147, -2.113, 0.259], abs=0.07)
+    assert features[-1, -1, :4] == pytest.approx([-0.336, -1.21, 1.571, -1.228], abs=0.07)
 
-    def hang(*_, **__):
-        released.wait()
-        raise TimeoutError
 
-    monkeypatch.setattr(photo_weights.hub, stuck, hang)
-    monkeypatch.setattr(photo_weights, "FIRST_ANSWER", 0.1)
-    monkeypatch.setattr(photo_weights, "PATIENCE", 0.1)
-    with pytest.raises(ValueError, match="Copy it into a folder"):
-        PhotoDetector.fit(GOOD, "resnet")
-    released.set()
+def test_a_dino_detector_is_saved_whole(tmp_path):
+    needs("dino")
+    fitted = PhotoDetector.fit(GOOD[:10], "dino", size=64)
+    loaded = PhotoDetector.load(fitted.save(tmp_path / "a.json"))
+    assert np.array_equal(loaded.heat_map(RUST)[1], fitted.heat_map(RUST)[1])
+
+
+def saved(folder, images, suffix="png", **options):
+    (folder / "good").mkdir()
+    for number, image in enumerate(images):
+        image.save(folder / "good" / f"{number}.{suffix}", **options)
+    return folder / "good"
+
+
+def test_the_limit_depends_on_neither_order_nor_names(tmp_path, rng):
+    for number, path in zip(rng.permutation(14), GOOD, strict=False):
+        shutil.copy(path, tmp_path / f"{number}.jpg")
+    fits = [PhotoDetector.fit(photos, size=64) for photos in (GOOD[:14], GOOD[13::-1], tmp_path)]
+    assert len({fit.limit for fit in fits}) == 1
+
+
+def test_an_odd_good_photo_is_shown_and_hides_no_defect():
+    fitted = PhotoDetector.fit([*GOOD[:20], NEW / "dent.jpg"])
+    assert "dent.jpg" in repr(fitted)
+    assert fitted.score(NEW / "crack.jpg").table["verdict"].tolist() == ["anomaly"]
+    assert all(name in repr(fitted) for name in fitted.oddest) and len(fitted.oddest) == 3
+
+
+def test_the_self_test_names_a_size(detector):
+    assert "clear spot whose width is 1.3%" in repr(detector) and not detector.warnings
+
+
+def test_a_blind_detector_says_so_first_in_every_report(tmp_path, rng):
+    blots = [Image.fromarray(rng.random((12, 12)) > 0.5).resize((96, 96)) for _ in range(15)]
+    fitted = PhotoDetector.fit(saved(tmp_path, blots[:14]), size=96)
+    blots[14].save(tmp_path / "new.png")
+    report = PhotoDetector.load(fitted.save(tmp_path / "a.json")).score(tmp_path / "new.png")
+    assert repr(fitted).startswith("⚠ Do not trust") and repr(report).startswith("⚠ Do not trust")
+    assert "Do not trust" in report.save(tmp_path / "a.csv").read_text("utf-8")
+
+
+def test_photos_of_many_proportions_are_warned_of(tmp_path):
+    images = [Image.open(path).resize((40 + 12 * i, 100)) for i, path in enumerate(GOOD[:14])]
+    first_line = repr(PhotoDetector.fit(saved(tmp_path, images), size=64)).splitlines()[0]
+    assert "different proportions" in first_line
+
+
+def test_a_long_textured_surface_is_not_aligned_and_its_crack_is_found(tmp_path, rng):
+    def surface(crack=0):
+        grey = 130 + 30 * gaussian_filter(rng.normal(size=(360, 140)), 1)
+        grey[200:202, 30:90] -= crack
+        return Image.fromarray(grey.astype(np.uint8))
+
+    fitted = PhotoDetector.fit(saved(tmp_path, [surface() for _ in range(20)]))
+    loaded = PhotoDetector.load(fitted.save(tmp_path / "a.json"))
+    assert "Alignment would not help" in repr(loaded)
+    assert verdicts(loaded, tmp_path, surface(), surface(45)) == ["normal", "anomaly"]
+
+
+@pytest.mark.parametrize(("black", "white"), [(0, 1), (0, 255), (0, 4095), (-20, 60)])
+def test_floats_of_any_scale(tmp_path, black, white):
+    def floats(image):
+        return image.convert("F").point(lambda value: black + value * (white - black) / 255)
+
+    good = saved(tmp_path, [floats(Image.open(path)) for path in GOOD[:15]], "tif")
+    fitted = PhotoDetector.load(PhotoDetector.fit(good, size=128).save(tmp_path / "a.json"))
+    for name, image in (("a.tif", OK), ("b.tif", RUST)):
+        floats(image).save(tmp_path / name)
+    assert fitted.score(tmp_path).table["verdict"].tolist() == ["normal", "anomaly"]
+
+
+def test_a_flat_phones_wrong_tag_is_undone_but_a_part_upside_down_is_not(detector, tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 3
+    OK.save(tmp_path / "a.png", exif=exif)
+    RUST.save(tmp_path / "b.png", exif=exif)
+    OK.rotate(180).save(tmp_path / "c.png")
+    assert detector.score(tmp_path).table["verdict"].tolist() == ["normal", "anomaly", "anomaly"]
+
+
+def test_mixed_up_folders_are_warned_of(detector, tmp_path):
+    mine = PhotoDetector.fit(saved(tmp_path, map(Image.open, GOOD[:10])), size=48)
+    assert repr(mine.score(tmp_path / "good")).startswith("⚠ 10 of these photos were in the fit")
+    assert repr(mine.score(NEW)).startswith("⚠ These photos are the example")
+    assert repr(detector.score(tmp_path / "good")).startswith("⚠ This detector knows only")
+    assert "⚠" not in repr(detector.score(NEW)) and str(tmp_path / "good") in repr(mine)
+
+
+def test_the_shown_table_hides_no_row(detector, capsys):
+    detector.score([NEW / "missing.jpg"] * 70 + [NEW / "rust.jpg"]).show_table()
+    assert len(capsys.readouterr().out.splitlines()) == 72

@@ -1,18 +1,17 @@
 """PhotoDetector on real photos: what it finds, its false alarms, its time and its memory.
 
-python -m tools.benchmarks.photos FOLDER
+python -m tools.benchmarks.photos FOLDER [detection] [changes] [speed]
 
-FOLDER holds bottles/normal, bottles/new_good and bottles/new_bad: the bottles of MVTec AD. The
-solar cells need `pip install elpv-dataset`, and the comparison needs `pip install torch`.
+FOLDER holds bottles/ and toys/, each with normal, new_good and new_bad. The solar cells need
+`pip install elpv-dataset`, and the comparison needs `pip install torch transformers`.
 """
 
 import multiprocessing
-import shutil
 import sys
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +22,9 @@ from helpers.mt.thresholds import sweep_thresholds
 from tools.benchmarks.timing import duration, header, row
 
 Paths = list[Path]
-Parts = tuple[Paths, dict[str, tuple[Paths, Paths]]]  # to fit; and good and bad ones to judge
-FEATURES = ("edges", "resnet")
+Parts = tuple[Paths, Paths, Paths]  # to fit; and good and bad ones to judge
+FEATURES = ("edges", "dino", "resnet")
+FITTED, DRAWS = 30, 4
 CHANGES: dict[str, Callable[[Image.Image], Image.Image]] = {
     "as taken": lambda image: image,
     "10% darker": lambda image: image.point(lambda value: 0.9 * value),
@@ -35,11 +35,9 @@ CHANGES: dict[str, Callable[[Image.Image], Image.Image]] = {
 }
 
 
-def bottles(folder: Path) -> Parts:
-    normal, good, bad = (
-        sorted((folder / "bottles" / name).iterdir()) for name in ("normal", "new_good", "new_bad")
-    )
-    return normal, {"all": (good, bad), "set aside": (good, bad[::2])}
+def parts_in(folder: Path) -> Parts:
+    normal, good, bad = (sorted((folder / n).iterdir()) for n in ("normal", "new_good", "new_bad"))
+    return normal, good, bad
 
 
 def solar_cells(kind: str) -> Parts:
@@ -52,34 +50,42 @@ def solar_cells(kind: str) -> Parts:
         [folder / name for name in rng.permutation(chosen[chosen[:, 1] == defective, 0])]
         for defective in ("0.0", "1.0")
     )
-    if kind == "poly":
-        return good[:200], {"set aside": (good[200:], bad)}
-    return good[:200], {
-        "used for tuning": (good[201::2], bad[1::2]),
-        "set aside": (good[200::2], bad[::2]),
-    }
+    return good[100:300], good[300:360], bad[40:100]  # settings were chosen on the first ones
 
 
 def scores(detector: PhotoDetector, paths: Paths) -> np.ndarray:
     return detector.score(paths).table["d2"].to_numpy()
 
 
-def detection(sets: dict[str, Parts]) -> None:
-    header("Parts", "Features", "Judged (good, bad)", "AUC", "False alarms", "Found")
-    for name, (normal, groups) in sets.items():
-        for features in FEATURES:
+def draws(parts: Parts) -> Iterator[tuple[Paths, Paths]]:
+    """Good photos to fit and to judge: the first ones, and then random ones."""
+    normal, good, _ = parts
+    yield normal[:FITTED], good
+    pool = normal if len(normal) > FITTED else normal + good
+    for seed in range(100, 100 + DRAWS - 1):
+        chosen = [pool[i] for i in np.random.default_rng(seed).permutation(len(pool))[:FITTED]]
+        yield chosen, [path for path in (good if pool is normal else pool) if path not in chosen]
+
+
+def detection(sets: dict[str, Parts], kinds: Sequence[str] = FEATURES) -> None:
+    header("Parts", "Features", "AUC", "Found", "False alarms", "Fits that warn")
+    for (name, parts), features in product(sets.items(), kinds):
+        figures, warned = [], 0
+        for normal, others in draws(parts):
             detector = PhotoDetector.fit(normal, features)
-            for group, paths in groups.items():
-                good, bad = (scores(detector, part) for part in paths)
-                auc = f"{sweep_thresholds(good, bad).auc:.3f}"
-                rates = (f"{(part > detector.limit).mean():.1%}" for part in (good, bad))
-                row(name, features, f"{group} ({len(good)}, {len(bad)})", auc, *rates)
+            good, bad = scores(detector, others), scores(detector, parts[2])
+            found, false = ((d2 > detector.limit).mean() for d2 in (bad, good))
+            figures.append([sweep_thresholds(good, bad).auc, found, false])
+            warned += bool(detector.warnings)
+        auc, *rates = np.transpose(figures)
+        ranges = (f"{rate.mean():.1%} ({rate.min():.0%}–{rate.max():.0%})" for rate in rates)
+        row(name, features, f"{auc.mean():.3f}", *ranges, f"{warned} of {DRAWS}")
 
 
 def changed_bottles(parts: Parts) -> None:
     header("False alarms among 20 good bottles", *CHANGES)
-    normal, groups = parts
-    images = [Image.open(path).convert("RGB") for path in groups["all"][0]]
+    normal, good, _ = parts
+    images = [Image.open(path).convert("RGB") for path in good]
     for features in FEATURES:
         detector, counts = PhotoDetector.fit(normal, features), []
         for change in CHANGES.values():
@@ -88,75 +94,42 @@ def changed_bottles(parts: Parts) -> None:
         row(features, *counts)
 
 
-def few_photos(sets: dict[str, Parts], draws: int = 4) -> None:
-    header("Parts", "Features", "Good photos fitted", "False alarms: mean", "Worst draw", "Found")
-    for name, (normal, groups) in sets.items():
-        good, bad = groups["set aside"]
-        for features, count in [(features, count) for features in FEATURES for count in (20, 50)]:
-            rates = []
-            for start in range(0, 50 * draws, 50):
-                detector = PhotoDetector.fit(normal[start : start + count], features)
-                others = (good + normal[:start] + normal[start + count :])[:80]
-                rates.append(
-                    [(scores(detector, x) > detector.limit).mean() for x in (others, bad[:32])]
-                )
-            alarms, found = np.transpose(rates)
-            figures = (f"{rate:.1%}" for rate in (alarms.mean(), alarms.max(), found.mean()))
-            row(name, features, count, *figures)
-
-
 def _timed(method: str, paths: Paths) -> tuple[float, float, float]:
-    """Fit on 200 photos and judge 100: seconds, seconds of CPU, and the process's peak in MB."""
+    """Fit on 30 photos and judge 100: seconds, seconds of CPU, and the process's peak in MB."""
     if method == "PyTorch":
         from tools.benchmarks.torch_photos import fit_and_score
     start, cpu = time.perf_counter(), time.process_time()
     if method == "PyTorch":
-        fit_and_score(paths[:200], paths[200:])
+        fit_and_score(paths[:FITTED], paths[FITTED:])
     else:
-        PhotoDetector.fit(paths[:200], method).score(paths[200:])
+        PhotoDetector.fit(paths[:FITTED], method).score(paths[FITTED:])
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
     status = Path("/proc/self/status")  # Linux only
     words = status.read_text(encoding="utf-8").split() if status.exists() else ["VmHWM:", "nan"]
     return seconds, cpu, float(words[words.index("VmHWM:") + 1]) / 1e3
 
 
-def as_phone_photos(paths: Paths, folder: Path) -> Paths:
-    """12 megapixels, with a sensor's noise, which is what makes such files large and slow."""
-    noise = np.random.default_rng(0).integers(0, 9, (3000, 4000, 3), np.uint8)
-    for number, path in enumerate(paths):
-        large = Image.open(path).point(lambda value: 0.9 * value).resize((4000, 3000), 2)
-        Image.fromarray(np.asarray(large) + noise).save(folder / f"{number}.jpg", quality=90)
-    return [folder / f"{number}.jpg" for number in range(len(paths))]
-
-
 def speed(parts: Parts) -> None:
-    header("300 photos", "Method", "Time", "CPU time", "Peak memory")
-    normal, groups = parts
-    paths = (normal + groups["all"][0] + groups["all"][1] + normal)[:300]
-    methods = (*FEATURES, "PyTorch") if find_spec("torch") else FEATURES
-    folder = Path(tempfile.mkdtemp())
-    try:
-        sizes = {"320 × 320": paths, "12-megapixel JPEG": as_phone_photos(paths, folder)}
-        for size, files in sizes.items():
-            for method in methods:
-                with multiprocessing.get_context("spawn").Pool(1) as fresh:
-                    seconds, cpu, megabytes = fresh.apply(_timed, (method, files))
-                row(size, method, duration(seconds), duration(cpu), f"{megabytes:.0f} MB")
-    finally:
-        shutil.rmtree(folder)
+    header("Fit 30 photos and judge 100", "Time", "CPU time", "Peak memory")
+    for method in (*FEATURES, "PyTorch") if find_spec("transformers") else FEATURES:
+        with multiprocessing.get_context("spawn").Pool(1) as fresh:
+            seconds, cpu, megabytes = fresh.apply(_timed, (method, parts[0][: FITTED + 100]))
+        row(method, duration(seconds), duration(cpu), f"{megabytes:.0f} MB")
 
 
-def main(folder: str = "") -> None:
+def main(folder: str = "", *tables: str) -> None:
     if not folder:
         print(__doc__)
         return
-    sets = {"bottles": bottles(Path(folder))}
+    sets = {name: parts_in(Path(folder, name)) for name in ("bottles", "toys")}
     if find_spec("elpv_dataset"):
         sets |= {f"solar cells, {kind}": solar_cells(kind) for kind in ("mono", "poly")}
-    detection(sets)
-    changed_bottles(sets["bottles"])
-    few_photos(sets)
-    speed(sets["bottles"])
+    if not tables or "detection" in tables:
+        detection(sets)
+    if not tables or "changes" in tables:
+        changed_bottles(sets["bottles"])
+    if not tables or "speed" in tables:
+        speed(sets["bottles"])
 
 
 if __name__ == "__main__":

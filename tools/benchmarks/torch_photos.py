@@ -1,59 +1,62 @@
-"""A unit space per cell on ResNet-18 in PyTorch, for comparison. Needs `pip install torch`.
+"""DINOv2-small in PyTorch, for comparison. Needs `pip install torch transformers`.
 
-It has the same features, ridge and held-out limit as PhotoDetector, but aligns nothing.
+python -m tools.benchmarks.torch_photos    compares our forward pass with it
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from PIL import Image
-from safetensors.torch import load_file
-from torch.nn import functional
+from transformers import AutoModel
 
-from helpers.images.cell_spaces import CellSpaces, held_out_scores, limit_from
-from helpers.images.resnet import CHANNELS, MEAN, STD
-from helpers.monitor.photos.weights import FILE, MODEL
+from helpers.files.photos import example_photos
+from helpers.images.dino import LAYERS
+from helpers.images.resnet import MEAN, STD
+from helpers.monitor.photos.weights import MODELS, load_network
 
-
-@torch.inference_mode()
-def features(weights: dict[str, torch.Tensor], photos: np.ndarray) -> np.ndarray:
-    def layer(x: torch.Tensor, name: str, norm: str, step: int) -> torch.Tensor:
-        kernel = weights[f"{name}.weight"]
-        parts = (weights[f"{norm}.{p}"] for p in ("running_mean", "running_var", "weight", "bias"))
-        x = functional.conv2d(x, kernel, None, step, kernel.shape[2] // 2)
-        return functional.batch_norm(x, *parts)
-
-    x = torch.from_numpy((photos - MEAN) / STD).permute(0, 3, 1, 2)
-    x = functional.max_pool2d(layer(x, "conv1", "bn1", 2).relu_(), 3, 2, 1)
-    stages = []
-    for stage, cell in ((1, 4), (2, 2), (3, 1)):
-        for name in (f"layer{stage}.0", f"layer{stage}.1"):
-            step = 2 if f"{name}.downsample.0.weight" in weights else 1
-            y = layer(x, f"{name}.conv1", f"{name}.bn1", step).relu_()
-            if step == 2:
-                x = layer(x, f"{name}.downsample.0", f"{name}.downsample.1", 2)
-            x = (layer(y, f"{name}.conv2", f"{name}.bn2", 1) + x).relu_()
-        stages.append(functional.avg_pool2d(x, cell))
-    return torch.cat(stages, 1)[:, CHANNELS].permute(0, 2, 3, 1).numpy()
+DINO = MODELS["dino"]
 
 
-def read(path: Path) -> np.ndarray:
+def reference() -> Any:
+    return AutoModel.from_pretrained(DINO.name, revision=DINO.revision).eval()
+
+
+def read(path: Path, size: tuple[int, int] = (224, 224)) -> np.ndarray:
     with Image.open(path) as image:
-        image.draft(None, (224, 224))
-        small = image.convert("RGB").resize((224, 224), Image.Resampling.BILINEAR)
+        image.draft(None, size)
+        small = image.convert("RGB").resize(size, Image.Resampling.BILINEAR)
     return np.asarray(small, np.float32) / 255
 
 
-def fit_and_score(good: list[Path], new: list[Path]) -> np.ndarray:
-    """A mask of the new photos that are anomalies."""
-    weights = load_file(hf_hub_download(MODEL, FILE, local_files_only=True))
-    paths, batches = good + new, []
-    with ThreadPoolExecutor(4) as pool:
-        for start in range(0, len(paths), 8):
-            batches.append(features(weights, np.array([*pool.map(read, paths[start : start + 8])])))
-    normal, others = np.split(np.concatenate(batches), [len(good)])
-    limit = limit_from(held_out_scores(normal), 0.01)
-    return CellSpaces.fit(normal).heat_maps(others).max(axis=(1, 2)) > limit
+def as_input(photos: list[np.ndarray]) -> torch.Tensor:
+    return torch.from_numpy((np.array(photos) - MEAN) / STD).permute(0, 3, 1, 2)
+
+
+@torch.inference_mode()
+def fit_and_score(good: list[Path], new: list[Path]) -> list[float]:
+    """The whole network. A score is the longest way from a cell to its nearest good cell."""
+    network, paths, batches = reference(), good + new, []
+    for start in range(0, len(paths), 8):
+        photos = as_input([read(path) for path in paths[start : start + 8]])
+        batches.append(network(photos).last_hidden_state[:, 1:])
+    cells = torch.nn.functional.normalize(torch.cat(batches), dim=2)
+    known = cells[: len(good)].flatten(0, 1)
+    return [float(1 - (photo @ known.T).amax(dim=1).min()) for photo in cells[len(good) :]]
+
+
+@torch.inference_mode()
+def main() -> None:
+    theirs, (ours, _) = reference(), load_network(DINO, None)
+    for size in ((224, 224), (140, 364), (896, 56)):
+        photo = read(example_photos("new") / "rust.jpg", size)
+        hidden = theirs(as_input([photo]), output_hidden_states=True).hidden_states[LAYERS]
+        expected = theirs.layernorm(hidden)[0, 1:].numpy()
+        error = np.abs(ours.features(photo).reshape(expected.shape) - expected).max()
+        print(f"{size}: largest difference {error:.4f}; standard deviation {expected.std():.2f}")
+        print("  first cell:", expected[0, :4].round(3), "last cell:", expected[-1, :4].round(3))
+
+
+if __name__ == "__main__":
+    main()

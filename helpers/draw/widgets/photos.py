@@ -44,7 +44,7 @@ def spoil_a_photo(detector: Any, photo: np.ndarray) -> LivePicture:
         heat.set_data(d2)
         verdict = verdict_line(d2.max(), detector.limit)
         return tr(
-            "<b>{verdict}</b>. The limit is {limit:.1f}.", verdict=verdict, limit=detector.limit
+            "<b>{verdict}</b>. The limit is {limit:.2f}.", verdict=verdict, limit=detector.limit
         )
 
     controls = {

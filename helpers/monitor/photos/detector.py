@@ -1,50 +1,37 @@
 """From a folder of good photos to a verdict and a heat map for each new one."""
 
 import base64
-from collections.abc import Callable
-from dataclasses import dataclass
+import os
+from dataclasses import asdict, dataclass, field
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 from threadpoolctl import threadpool_limits
 
-from helpers.files.paths import as_path
-from helpers.files.photos import list_photos
+from helpers.files.photos import digest, example_photos, list_photos
 from helpers.files.stored import load_json, save_json
-from helpers.images.alignment import Template, trim
-from helpers.images.cell_features import edge_features
-from helpers.images.cell_spaces import CellSpaces, far_out, held_out_scores, limit_from
-from helpers.monitor.photos.report import PhotoReport, verdict_table
-from helpers.monitor.photos.views import SAMPLE, each, evenly, fit_template, read_for, views
+from helpers.images.alignment import Template
+from helpers.images.cell_spaces import CellSpaces, far_out, held_out_maps, limit_from, look_alikes
+from helpers.monitor.photos.encoders import Encoder
+from helpers.monitor.photos.report import PhotoReport, summary, verdict_table
+from helpers.monitor.photos.self_test import PHOTOS, Trial, self_test
+from helpers.monitor.photos.views import (
+    SAMPLE,
+    Frame,
+    Preparer,
+    each,
+    evenly,
+    proportions_vary,
+    read_for,
+)
 from helpers.mt.thresholds import require_rate, scores_needed
-from helpers.text import quoted, refusal, tr
+from helpers.text import BadInput, first_few, quoted, refusal, say, tr
 
-FEWEST, MOST = 10, 400  # good photos; more than MOST would cost memory and add little
+FEWEST = 10  # good photos
 SMALLEST, LARGEST = 32, 448  # `size`
-FORMAT, VERSION = "MT Workbook photo detector", 1
-
-
-@dataclass(frozen=True, eq=False)
-class Encoder:
-    """From a photo to the features of its cells."""
-
-    name: str
-    encode: Callable[[np.ndarray], np.ndarray]
-    fingerprint: str = ""  # of the network's weights
-
-    @classmethod
-    def named(cls, name: str, weights: str | Path | None) -> "Encoder":
-        if name == "edges":
-            return cls(name, edge_features)
-        if name != "resnet":
-            raise refusal('features is {name!r}. Choose "edges" or "resnet".', name=name)
-        from helpers.monitor.photos.weights import load_resnet
-
-        network, fingerprint = load_resnet(weights)
-        return cls(name, network.features, fingerprint)
+FORMAT, VERSION = "MT Workbook photo detector", 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,10 +39,14 @@ class PhotoDetector:
     """Make one with `PhotoDetector.fit(folder)` or `PhotoDetector.load(path)`."""
 
     encoder: Encoder
-    template: Template
+    prepare: Preparer
     spaces: CellSpaces
     limit: float
     notes: list[str]
+    warnings: list[str]  # why it may be blind
+    digests: list[str]  # of the good photos' files
+    is_example: bool
+    oddest: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)  # not saved
 
     @classmethod
     @threadpool_limits.wrap(1)  # the matrices are small: more threads only wait for each other
@@ -69,57 +60,89 @@ class PhotoDetector:
     ) -> "PhotoDetector":
         """Learn from photos of good parts: a folder, or a list of paths.
 
-        `features` is "edges" or "resnet". Photos are shrunk to about `size` × `size` pixels.
-        `weights` is a folder with ResNet-18's model.safetensors; without it, that is downloaded.
+        `features` is "edges", "dino" or "resnet". Photos are shrunk to about `size` × `size`
+        pixels. `weights` is a folder with a network's model.safetensors, or that is downloaded.
         """
         require_rate(false_alarm_rate)
         _require_size(size)
         paths, notes = list_photos(photos)
         _require_enough(len(paths), notes)
         encoder = Encoder.named(features, weights)
-        if len(paths) > MOST:
-            notes.append(
-                tr("{most} of the {count:,} photos are used.", most=MOST, count=len(paths))
+        digests = _by_content(paths, encoder.most, notes)
+        prepare, warnings = _look_at(list(digests), size, encoder)
+        paths, good = _features_of(list(digests), prepare, encoder, notes)
+        paths, good, groups, maps = _held_out(paths, good, encoder, notes)
+        scores = maps.max(axis=(1, 2))
+        limit, is_calibrated = limit_from(scores, false_alarm_rate)
+
+        def trial(photo: int) -> Trial:
+            group = next(group for group in groups if photo in group)
+            spaces = encoder.spaces.fit(np.delete(good, group, axis=0))
+            return (
+                prepare(paths[photo]),
+                lambda marked: spaces.heat_maps(encoder.encode(marked)[None]).max() > limit,
             )
-            paths = evenly(paths, MOST)
-        template = _template_of(paths, size)
-        names, good = _features_of(paths, template, encoder, notes)
-        scores = held_out_scores(good)
-        if (odd := far_out(scores)).any():
-            notes.append(
-                tr(
-                    "Left out, because they are very unlike the other good photos: {names}. "
-                    "If such parts are good, add more photos of them.",
-                    names=quoted(np.array(names)[odd].tolist()),
-                )
-            )
-            good = good[~odd]
-            _require_enough(len(good), notes)
-            scores = held_out_scores(good)
-        limit = limit_from(scores, false_alarm_rate)
-        notes += _limit_notes(len(good), limit, false_alarm_rate)
-        return cls(encoder, template, CellSpaces.fit(good), limit, notes)
+
+        rising = np.argsort(scores).tolist()
+        quiet = rising[: max((scores <= limit).sum(), PHOTOS)]
+        can_see, finding = self_test([trial(photo) for photo in evenly(quiet, PHOTOS)])
+        if not can_see:
+            warnings.append(f"{finding} {_advice(encoder)}")
+        notes = [
+            _origin_note(paths, limit),
+            *([finding] if can_see else []),
+            *_limit_notes(paths, scores, limit, is_calibrated, false_alarm_rate),
+            *notes,
+        ]
+        oddest = {paths[i].name: (prepare(paths[i]), maps[i]) for i in rising[::-1][:3]}
+        spaces, fitted = encoder.spaces.fit(good), [digests[path] for path in paths]
+        return cls(
+            encoder, prepare, spaces, limit, notes, warnings, fitted, _is_example(paths), oddest
+        )
 
     def heat_map(self, photo: Any) -> tuple[np.ndarray, np.ndarray]:
         """For a path or a Pillow image: the photo as it is judged, and each cell's D²."""
-        judged = _prepare(photo, self.template)
+        judged = self.prepare(photo)
         return judged, self.spaces.heat_maps(self.encoder.encode(judged)[None])[0]
 
     def score(self, photos: Any) -> PhotoReport:
         """Judge a folder, a list of paths or one path. A photo's D² is that of its highest cell."""
         paths, notes = list_photos(photos)
         results = each(lambda path: self.heat_map(path)[1].max(), paths, tr("Judging photos"))
-        table = verdict_table(paths, results, self.limit)
-        return PhotoReport(table, paths, self.limit, notes, self.heat_map)
+        table = verdict_table(paths, results, self.limit, " ".join(self.warnings))
+        warnings = self.warnings + self._mix_ups(paths)
+        return PhotoReport(table, paths, self.limit, notes, self.heat_map, warnings)
+
+    def _mix_ups(self, paths: list[Path]) -> list[str]:
+        if self.is_example and not _is_example(paths):
+            return [tr("This detector knows only the example plates. Fit on your own good photos.")]
+        if self.digests and _is_example(paths) and not self.is_example:
+            return [tr("These photos are the example plates. Give your own folder to judge.")]
+        if seen := sum(digest(path) in self.digests for path in paths):
+            return [tr("{count:,} of these photos were in the fit, and are no test.", count=seen)]
+        return []
+
+    def show(self) -> None:
+        """The three good photos that raise the limit most, each judged by a fit without it."""
+        from helpers.draw.photo_plots import heat_maps
+
+        if not self.oddest:
+            raise refusal("A loaded detector holds no photos. Print it to read their names.")
+        heat_maps(self.oddest, self.limit, tr("The good photos that raise the limit most"))
 
     def save(self, path: str | Path) -> Path:
-        """Write a .json file and return its path. No file is replaced."""
+        """Write a .json file and return its path. An earlier file is kept under another name."""
         content = {
             "features": self.encoder.name,
             "weights": self.encoder.fingerprint,
             "limit": self.limit,
             "notes": self.notes,
-            "template": _packed(self.template.photo),
+            "warnings": self.warnings,
+            "digests": self.digests,
+            "is_example": self.is_example,
+            "frame": asdict(self.prepare.frame),
+            "moves": self.prepare.template.moves,
+            "template": _packed(self.prepare.template.photo),
             "mean": _packed(self.spaces.mean),
             "inverse": _packed(self.spaces.inverse),
         }
@@ -127,64 +150,118 @@ class PhotoDetector:
 
     @classmethod
     def load(cls, path: str | Path, weights: str | Path | None = None) -> "PhotoDetector":
-        content = load_json(path, FORMAT, VERSION)
+        content = _up_to_date(load_json(path, FORMAT, VERSION))
         encoder = Encoder.named(content["features"], weights)
         if encoder.fingerprint != content["weights"]:
             raise refusal(
                 "This detector was fitted with other weights. Give their folder as `weights`."
             )
-        template = Template(_unpacked(content["template"]))
-        spaces = CellSpaces(_unpacked(content["mean"]), _unpacked(content["inverse"]))
-        return cls(encoder, template, spaces, content["limit"], content["notes"])
+        template = Template(_unpacked(content["template"]), content["moves"])
+        prepare = Preparer(Frame(**content["frame"]), template, encoder.needs_places)
+        spaces = encoder.spaces(_unpacked(content["mean"]), _unpacked(content["inverse"]))
+        plain = (content[name] for name in ("limit", "notes", "warnings", "digests", "is_example"))
+        return cls(encoder, prepare, spaces, *plain)
+
+    def _ipython_display_(self) -> None:
+        say(repr(self))
+        if self.oddest:
+            self.show()
 
     def __repr__(self) -> str:
-        rows, columns, k = self.spaces.mean.shape
-        title = tr(
-            "A photo detector with {rows} × {columns} cells, and {k} features in each.",
-            rows=rows,
-            columns=columns,
-            k=k,
-        )
-        return "\n- ".join([title, *self.notes])
+        name = self.encoder.name
+        if not self.encoder.needs_places:
+            title = tr("A photo detector: {name!r}, one unit space for all cells.", name=name)
+        elif any(self.prepare.template.moves):
+            title = tr("A photo detector: {name!r}, with alignment.", name=name)
+        else:
+            title = tr(
+                "A photo detector: {name!r}. Alignment would not help, so it is off.", name=name
+            )
+        return summary(self.warnings, title, self.notes)
 
 
-def _prepare(photo: Any, template: Template) -> np.ndarray:
-    height, width, _ = template.photo.shape
-    if isinstance(photo, Image.Image):
-        image = photo.convert("RGB")
-    else:
-        image = read_for(as_path(photo), height * width)
-    return trim(template.match(views(image, height, width)))
+def _up_to_date(content: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 lacks these. It aligned every photo, and trusted every orientation tag."""
+    height, width, _ = content["template"]["shape"]
+    frame = {"height": height, "width": width}
+    origin = {"warnings": [], "digests": [], "is_example": False}
+    return {"frame": frame, "moves": [True, True], **origin, **content}
 
 
-def _template_of(paths: list[Path], size: int) -> Template:
+def _by_content(paths: list[Path], most: int, notes: list[str]) -> dict[Path, str]:
+    """The photos to use and their digests, in an order that names and listing do not change."""
+    if len(paths) > most:
+        notes.append(tr("{most} of the {count:,} photos are used.", most=most, count=len(paths)))
+        by_size = sorted((path.stat().st_size if path.is_file() else 0, path) for path in paths)
+        paths = [path for _, path in evenly(by_size, most)]
+    return {path: mark for mark, path in sorted((digest(path), path) for path in paths)}
+
+
+def _look_at(paths: list[Path], size: int, encoder: Encoder) -> tuple[Preparer, list[str]]:
+    """How to prepare photos like these, and a warning if they do not suit the method."""
     sample = evenly(paths, SAMPLE)
     results = list(each(lambda path: read_for(path, size**2), sample, tr("Looking at photos")))
     images = [result for result in results if not isinstance(result, ValueError)]
     if not images:
         _require_enough(0, [_left_out([sample[0].name], str(results[0]))])
-    return fit_template(images, size)
+    prepare = Preparer.fit(images, size, encoder.needs_places)
+    if not proportions_vary(images):
+        return prepare, []
+    warning = tr(
+        "Do not trust a verdict of normal. The good photos have different proportions, so they "
+        "are stretched unequally. Take or crop them all alike."
+    )
+    return prepare, [warning]
 
 
 def _features_of(
-    paths: list[Path], template: Template, encoder: Encoder, notes: list[str]
-) -> tuple[list[str], np.ndarray]:
-    """The names and the features of the usable photos. `notes` gets the others."""
-    usable: dict[bytes, str] = {}
+    paths: list[Path], prepare: Preparer, encoder: Encoder, notes: list[str]
+) -> tuple[list[Path], np.ndarray]:
+    """The usable photos and their features. `notes` gets the others."""
+    usable: dict[bytes, Path] = {}
     problems: dict[str, list[str]] = {}
-    results = each(
-        lambda path: encoder.encode(_prepare(path, template)), paths, tr("Learning from photos")
-    )
+    results = each(lambda path: encoder.encode(prepare(path)), paths, tr("Learning from photos"))
     for result, path in zip(results, paths, strict=True):
         if isinstance(result, ValueError):
             problems.setdefault(str(result), []).append(path.name)
         elif result.tobytes() in usable:  # a copy in the fit would make its twin look too normal
             problems.setdefault(tr("It is a copy of another photo."), []).append(path.name)
         else:
-            usable[result.tobytes()], shape = path.name, result.shape
-    notes += [_left_out(names, reason) for reason, names in problems.items()]
+            usable[result.tobytes()], shape = path, result.shape
+    notes += [_left_out(sorted(names), reason) for reason, names in problems.items()]
     _require_enough(len(usable), notes)
     return list(usable.values()), np.frombuffer(b"".join(usable), np.float32).reshape(-1, *shape)
+
+
+def _held_out(
+    paths: list[Path], good: np.ndarray, encoder: Encoder, notes: list[str]
+) -> tuple[list[Path], np.ndarray, list[np.ndarray], np.ndarray]:
+    """The photos and features that stay in the fit, their groups, and their held-out heat maps."""
+    groups = look_alikes(good)
+    maps = held_out_maps(encoder.spaces, good, groups)
+    if (odd := far_out(maps.max(axis=(1, 2)))).any():
+        notes.append(
+            tr(
+                "Left out, because they are very unlike the other good photos: {names}. "
+                "If such parts are good, add more photos of them.",
+                names=quoted(sorted(paths[i].name for i in np.flatnonzero(odd))),
+            )
+        )
+        paths, good = [paths[i] for i in np.flatnonzero(~odd)], good[~odd]
+        _require_enough(len(good), notes)
+        groups = look_alikes(good)
+        maps = held_out_maps(encoder.spaces, good, groups)
+    return paths, good, groups, maps
+
+
+def _is_example(paths: list[Path]) -> bool:
+    return all(path.parent.parent == example_photos("good").parent for path in paths)
+
+
+def _advice(encoder: Encoder) -> str:
+    if encoder.needs_places:
+        return tr('Fix the part and the camera in place, or try the "dino" features.')
+    return tr("Take the photos more alike, with one kind of part and a plain background.")
 
 
 def _left_out(names: list[str], reason: str) -> str:
@@ -209,20 +286,42 @@ def _require_enough(count: int, notes: list[str]) -> None:
             count=count,
             fewest=FEWEST,
         )
-        raise ValueError("\n- ".join([message, *notes]))
+        raise BadInput("\n- ".join([message, *notes]))
 
 
-def _limit_notes(count: int, limit: float, rate: float) -> list[str]:
-    values = {"count": count, "limit": limit, "rate": 100 * rate, "needed": scores_needed(rate)}
-    notes = [tr("Fitted on {count} photos. The limit on D² is {limit:.1f}.", **values)]
-    if count < scores_needed(rate):
+def _origin_note(paths: list[Path], limit: float) -> str:
+    folders = first_few(sorted({os.path.abspath(path.parent) for path in paths}))
+    return tr(
+        "Fitted on {count} photos from {folders}. The limit on D² is {limit:.2f}.",
+        count=len(paths),
+        folders=tr("the example plates") if _is_example(paths) else folders,
+        limit=limit,
+    )
+
+
+def _limit_notes(
+    paths: list[Path], scores: np.ndarray, limit: float, is_calibrated: bool, rate: float
+) -> list[str]:
+    highest = [f"{paths[i].name} ({scores[i]:.2f})" for i in np.argsort(-scores)[:3]]
+    notes = [
+        tr(
+            "Good photos above the limit: {count}. The highest are {names}. Check that they "
+            "are really good.",
+            count=(scores > limit).sum(),
+            names=", ".join(highest),
+        )
+    ]
+    if len(paths) < scores_needed(rate):
         notes.append(
             tr(
                 "The limit is an estimate: it takes {needed:,} photos to calibrate {rate:g}% "
                 "false alarms.",
-                **values,
+                needed=scores_needed(rate),
+                rate=100 * rate,
             )
         )
+    elif not is_calibrated:
+        notes.append(tr("The limit is an estimate, so that a few odd photos cannot raise it."))
     return notes
 
 

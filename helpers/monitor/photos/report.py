@@ -16,11 +16,21 @@ from helpers.text import quoted, refusal, say, tr
 
 @dataclass(eq=False, repr=False)
 class PhotoReport:
-    table: pd.DataFrame  # for each photo: file, d2, verdict, and the reason if it has no score
+    table: pd.DataFrame  # for each photo: file, d2, verdict, and a reason to doubt or lack one
     paths: list[Path]
     limit: float
     notes: list[str]
     heat_map: Callable[[Path], tuple[np.ndarray, np.ndarray]]
+    warnings: list[str]
+
+    def show_table(self) -> None:
+        """Print every photo's verdict, the highest D² first, in the workbook's language."""
+        words = {"normal": tr("normal"), "anomaly": tr("anomaly"), "not scored": tr("not scored")}
+        rows = self.table.sort_values("d2", ascending=False, na_position="first")
+        shown = pd.DataFrame({tr("file"): rows["file"], "D²": rows["d2"].round(2)})
+        shown[tr("verdict")] = rows["verdict"].map(words)
+        with pd.option_context("display.unicode.east_asian_width", True):
+            say(shown.to_string(index=False, na_rep=""))
 
     def show(self, which: int | str = 6) -> None:
         """Heat maps of this many photos, the highest D² first; or of the photo with this name."""
@@ -60,7 +70,7 @@ class PhotoReport:
         verdicts = self.table["verdict"]
         title = tr(
             "Photos: {count:,}. Anomalies: {alarms:,}. Not scored: {unread:,}. "
-            "The limit on D² is {limit:.1f}.",
+            "The limit on D² is {limit:.2f}.",
             count=len(verdicts),
             alarms=(verdicts == "anomaly").sum(),
             unread=(verdicts == "not scored").sum(),
@@ -70,10 +80,16 @@ class PhotoReport:
             tr("Not scored: {names}. {reason}", names=quoted(list(rows["file"])), reason=reason)
             for reason, rows in self.table[verdicts == "not scored"].groupby("reason")
         ]
-        return "\n- ".join([title, *self.notes, *problems])
+        return summary(self.warnings, title, self.notes + problems)
 
 
-def verdict_table(paths: list[Path], results: Iterable[Any], limit: float) -> pd.DataFrame:
+def summary(warnings: list[str], title: str, notes: list[str]) -> str:
+    return "".join(f"⚠ {warning}\n" for warning in warnings) + "\n- ".join([title, *notes])
+
+
+def verdict_table(
+    paths: list[Path], results: Iterable[Any], limit: float, doubt: str
+) -> pd.DataFrame:
     """A result is a photo's D², or the error that says why it has none."""
     names = [path.name for path in paths]
     if len(set(names)) < len(names):  # two folders use the same name
@@ -82,6 +98,8 @@ def verdict_table(paths: list[Path], results: Iterable[Any], limit: float) -> pd
     for name, result in zip(names, results, strict=True):
         if isinstance(result, ValueError):
             rows.append((name, np.nan, "not scored", str(result)))
+        elif result <= limit:
+            rows.append((name, float(result), "normal", doubt))
         else:
-            rows.append((name, float(result), "normal" if result <= limit else "anomaly", ""))
+            rows.append((name, float(result), "anomaly", ""))
     return pd.DataFrame(rows, columns=["file", "d2", "verdict", "reason"])
