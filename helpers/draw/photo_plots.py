@@ -1,5 +1,6 @@
 """Drawing for lesson 12: photos, and heat maps on top of them."""
 
+import io
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +12,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.image import AxesImage
 
 from helpers.draw.style import USER_TEXT
-from helpers.text import tr
+from helpers.text import ipython_shell, tr
 
 MOST_PANELS = 24
 # Clear up to near the limit, yellow at the limit, and red from three times the limit.
@@ -33,13 +34,26 @@ def _panels(count: int, shape: tuple[int, ...]) -> list[Axes]:
     return list(axes.flat)[:count]
 
 
+def _show() -> None:
+    """In a notebook as JPEG, since photos as PNG make it several times as large."""
+    if not hasattr(ipython_shell(), "kernel"):
+        plt.show()
+        return
+    from IPython.display import display
+
+    picture = io.BytesIO()
+    plt.savefig(picture, format="jpeg", pil_kwargs={"quality": 90, "subsampling": 0})
+    plt.close()
+    display({"image/jpeg": picture.getvalue()}, raw=True)
+
+
 def show_photos(pictures: Mapping[str, Any]) -> None:
     """Titled pictures side by side. A table of numbers is drawn from black (0) to white."""
     axes = _panels(len(pictures), np.shape(next(iter(pictures.values()))))
     for ax, (title, picture) in zip(axes, pictures.items(), strict=True):
         ax.imshow(picture, cmap="gray", vmin=0)
         ax.set_title(title, **USER_TEXT)
-    plt.show()
+    _show()
 
 
 def draw_heat(ax: Axes, photo: np.ndarray, d2: np.ndarray, limit: float) -> list[AxesImage]:
@@ -70,4 +84,4 @@ def heat_maps(
         plt.suptitle(title)
     bar = plt.colorbar(heat, ax=axes, extend="max", shrink=0.8, label=tr("D² of a cell"))
     bar.set_ticks([0, limit, 3 * limit], labels=["0", tr("limit"), f"{3 * limit:.0f}"])
-    plt.show()
+    _show()
