@@ -42,7 +42,7 @@ def _show() -> None:
     from IPython.display import display
 
     picture = io.BytesIO()
-    plt.savefig(picture, format="jpeg", pil_kwargs={"quality": 90, "subsampling": 0})
+    plt.savefig(picture, format="jpeg", pil_kwargs={"quality": 85})
     plt.close()
     display({"image/jpeg": picture.getvalue()}, raw=True)
 
