@@ -13,23 +13,21 @@ from threadpoolctl import threadpool_limits
 from helpers.files.photos import digest, example_photos, list_photos
 from helpers.files.stored import load_json, save_json
 from helpers.images.alignment import Template
-from helpers.images.cell_spaces import CellSpaces, far_out, held_out_maps, limit_from, look_alikes
+from helpers.images.cell_spaces import CellSpaces, limit_from
 from helpers.monitor.photos.encoders import Encoder
+from helpers.monitor.photos.good_photos import (
+    by_content,
+    features_of,
+    held_out,
+    look_at,
+    require_enough,
+)
 from helpers.monitor.photos.report import PhotoReport, summary, verdict_table
 from helpers.monitor.photos.self_test import PHOTOS, Trial, self_test
-from helpers.monitor.photos.views import (
-    SAMPLE,
-    Frame,
-    Preparer,
-    each,
-    evenly,
-    proportions_vary,
-    read_for,
-)
+from helpers.monitor.photos.views import Frame, Preparer, each, evenly
 from helpers.mt.thresholds import require_rate, scores_needed
-from helpers.text import BadInput, first_few, quoted, refusal, say, tr
+from helpers.text import first_few, refusal, say, tr
 
-FEWEST = 10  # good photos
 SMALLEST, LARGEST = 32, 448  # `size`
 FORMAT, VERSION = "MT Workbook photo detector", 2
 
@@ -66,12 +64,12 @@ class PhotoDetector:
         require_rate(false_alarm_rate)
         _require_size(size)
         paths, notes = list_photos(photos)
-        _require_enough(len(paths), notes)
+        require_enough(len(paths), notes)
         encoder = Encoder.named(features, weights)
-        digests = _by_content(paths, encoder.most, notes)
-        prepare, warnings = _look_at(list(digests), size, encoder)
-        paths, good = _features_of(list(digests), prepare, encoder, notes)
-        paths, good, groups, maps = _held_out(paths, good, encoder, notes)
+        digests = by_content(paths, encoder.most, notes)
+        prepare, warnings = look_at(list(digests), size, encoder)
+        paths, good = features_of(list(digests), prepare, encoder, notes)
+        paths, good, groups, maps = held_out(paths, good, encoder, notes)
         scores = maps.max(axis=(1, 2))
         limit, is_calibrated = limit_from(scores, false_alarm_rate)
 
@@ -188,72 +186,6 @@ def _up_to_date(content: dict[str, Any]) -> dict[str, Any]:
     return {"frame": frame, "moves": [True, True], **origin, **content}
 
 
-def _by_content(paths: list[Path], most: int, notes: list[str]) -> dict[Path, str]:
-    """The photos to use and their digests, in an order that names and listing do not change."""
-    if len(paths) > most:
-        notes.append(tr("{most} of the {count:,} photos are used.", most=most, count=len(paths)))
-        by_size = sorted((path.stat().st_size if path.is_file() else 0, path) for path in paths)
-        paths = [path for _, path in evenly(by_size, most)]
-    return {path: mark for mark, path in sorted((digest(path), path) for path in paths)}
-
-
-def _look_at(paths: list[Path], size: int, encoder: Encoder) -> tuple[Preparer, list[str]]:
-    """How to prepare photos like these, and a warning if they do not suit the method."""
-    sample = evenly(paths, SAMPLE)
-    results = list(each(lambda path: read_for(path, size**2), sample, tr("Looking at photos")))
-    images = [result for result in results if not isinstance(result, ValueError)]
-    if not images:
-        _require_enough(0, [_left_out([sample[0].name], str(results[0]))])
-    prepare = Preparer.fit(images, size, encoder.needs_places)
-    if not proportions_vary(images):
-        return prepare, []
-    warning = tr(
-        "Do not trust a verdict of normal. The good photos have different proportions, so they "
-        "are stretched unequally. Take or crop them all alike."
-    )
-    return prepare, [warning]
-
-
-def _features_of(
-    paths: list[Path], prepare: Preparer, encoder: Encoder, notes: list[str]
-) -> tuple[list[Path], np.ndarray]:
-    """The usable photos and their features. `notes` gets the others."""
-    usable: dict[bytes, Path] = {}
-    problems: dict[str, list[str]] = {}
-    results = each(lambda path: encoder.encode(prepare(path)), paths, tr("Learning from photos"))
-    for result, path in zip(results, paths, strict=True):
-        if isinstance(result, ValueError):
-            problems.setdefault(str(result), []).append(path.name)
-        elif result.tobytes() in usable:  # a copy in the fit would make its twin look too normal
-            problems.setdefault(tr("It is a copy of another photo."), []).append(path.name)
-        else:
-            usable[result.tobytes()], shape = path, result.shape
-    notes += [_left_out(sorted(names), reason) for reason, names in problems.items()]
-    _require_enough(len(usable), notes)
-    return list(usable.values()), np.frombuffer(b"".join(usable), np.float32).reshape(-1, *shape)
-
-
-def _held_out(
-    paths: list[Path], good: np.ndarray, encoder: Encoder, notes: list[str]
-) -> tuple[list[Path], np.ndarray, list[np.ndarray], np.ndarray]:
-    """The photos and features that stay in the fit, their groups, and their held-out heat maps."""
-    groups = look_alikes(good)
-    maps = held_out_maps(encoder.spaces, good, groups)
-    if (odd := far_out(maps.max(axis=(1, 2)))).any():
-        notes.append(
-            tr(
-                "Left out, because they are very unlike the other good photos: {names}. "
-                "If such parts are good, add more photos of them.",
-                names=quoted(sorted(paths[i].name for i in np.flatnonzero(odd))),
-            )
-        )
-        paths, good = [paths[i] for i in np.flatnonzero(~odd)], good[~odd]
-        _require_enough(len(good), notes)
-        groups = look_alikes(good)
-        maps = held_out_maps(encoder.spaces, good, groups)
-    return paths, good, groups, maps
-
-
 def _is_example(paths: list[Path]) -> bool:
     return all(path.parent.parent == example_photos("good").parent for path in paths)
 
@@ -264,10 +196,6 @@ def _advice(encoder: Encoder) -> str:
     return tr("Take the photos more alike, with one kind of part and a plain background.")
 
 
-def _left_out(names: list[str], reason: str) -> str:
-    return tr("Left out: {names}. {reason}", names=quoted(names), reason=reason)
-
-
 def _require_size(size: int) -> None:
     if not (isinstance(size, Integral) and SMALLEST <= size <= LARGEST):
         raise refusal(
@@ -276,17 +204,6 @@ def _require_size(size: int) -> None:
             low=SMALLEST,
             high=LARGEST,
         )
-
-
-def _require_enough(count: int, notes: list[str]) -> None:
-    if count < FEWEST:
-        message = tr(
-            "Too few good photos can be used: {count}. Take at least {fewest}, each of a "
-            "different part; 30 or more are better.",
-            count=count,
-            fewest=FEWEST,
-        )
-        raise BadInput("\n- ".join([message, *notes]))
 
 
 def _origin_note(paths: list[Path], limit: float) -> str:

@@ -1,10 +1,12 @@
 """What would a detector find? Paint spots on good photos, and see."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from helpers.images.cell_features import to_grey
+from helpers.monitor.photos.views import each
 from helpers.text import tr
 
 SIZES = (0.015, 0.03, 0.06, 0.12)  # a spot's diameter, as a share of √(height × width)
@@ -27,17 +29,22 @@ def with_spot(photo: np.ndarray, diameter: float, seed: int) -> np.ndarray:
     return (photo + change * cover[:, :, None]).clip(0, 1).astype(np.float32)
 
 
+def _is_found(diameter: float, trials: Sequence[Trial]) -> bool:
+    def is_missed(number: int) -> bool:
+        photo, is_alarm = trials[number]
+        return not is_alarm(with_spot(photo, diameter, seed=number))
+
+    misses = accumulate(each(is_missed, range(len(trials)), tr("Self-test")))
+    return all(so_far <= MISSES for so_far in misses)
+
+
 def self_test(trials: Sequence[Trial]) -> tuple[bool, str]:
     """Whether any spot is found, and a sentence that gives the smallest."""
     height, width, _ = trials[0][0].shape
     for size in SIZES:
-        diameter, misses = size * (height * width) ** 0.5, 0
+        diameter = size * (height * width) ** 0.5
         percent = 100 * diameter / max(height, width)
-        for seed, (photo, is_alarm) in enumerate(trials):
-            misses += not is_alarm(with_spot(photo, diameter, seed))
-            if misses > MISSES:
-                break
-        else:
+        if _is_found(diameter, trials):
             return True, tr(
                 "Self-test: it finds a clear spot whose width is {percent:.1f}% of the photo's "
                 "longer side. Smaller or fainter defects may pass.",

@@ -23,7 +23,7 @@ ALIKE = 0.2  # proportions count as the same if their logarithms differ by less
 SAMPLE = 30  # photos that make the template
 
 
-def each(work: Callable[[Path], Any], paths: Sequence[Path], label: str) -> Iterator[Any]:
+def each(work: Callable[[Any], Any], paths: Sequence[Any], label: str) -> Iterator[Any]:
     """`work(path)` for every path, in order. A photo that cannot be read gives its ValueError."""
 
     def attempt(path: Path) -> Any:

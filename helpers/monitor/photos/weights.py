@@ -82,12 +82,9 @@ def _place(model: Model) -> Path:
 
 def cached(model: Model) -> Path | None:
     """A whole copy from our own download, or from another program's."""
-    places = [_place(model)]
-    if isinstance(
-        theirs := hub.try_to_load_from_cache(model.name, FILE, None, model.revision), str
-    ):
-        places.append(Path(theirs))
-    for path in places:
+    folder = "--".join(["models", *model.name.split("/")])  # the hub's client is slow to import
+    theirs = Path(constants.HF_HUB_CACHE, folder, "snapshots", model.revision, FILE)
+    for path in (_place(model), theirs):
         if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == model.sha256:
             return path
     return None
