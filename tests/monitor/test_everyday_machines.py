@@ -256,6 +256,14 @@ def test_a_sensor_whose_scatter_dies_away(rng):
     assert ((table["verdict"] == "anomaly") & (table["main_cause"] == "a")).mean() > 0.9
 
 
+def test_a_smooth_sensor_that_slows_down_is_not_frozen(rng):
+    pace = np.where(np.arange(1500) < 1200, 0.01, 0.0001) * np.where(
+        np.arange(1500) % 300 < 150, 1, -1
+    )
+    log = steady(rng, 1500).assign(tank=pace.cumsum())
+    assert alarms(find_anomalies(log[:1000], log[1000:]).table) < 0.02
+
+
 def test_parts_with_a_long_tail_alarm_about_as_often_as_asked():
     shares = []
     for seed in range(10):

@@ -153,6 +153,14 @@ def test_a_slightly_louder_day_is_no_fault_but_wear_is(tmp_path, rng):
     assert alarms(compare_recordings(healthy, tmp_path / "worn.wav")) > 0.9
 
 
+def test_a_folder_of_healthy_recordings(files, tmp_path):
+    (tmp_path / "good").mkdir()
+    (tmp_path / "a.wav").rename("good/A.WAV")
+    assert alarms(compare_recordings("good", "loud.wav")) == 1
+    with pytest.raises(ValueError, match="good is a folder"):
+        compare_recordings("loud.wav", "good")
+
+
 def test_a_csv_column_is_judged(files):
     report = compare_recordings("正常.csv", "今日.csv", "振動", 200)
     assert alarms(report) == 1 and report.events["cause"].iloc[0] == "23–47 Hz"

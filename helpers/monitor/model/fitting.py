@@ -46,14 +46,16 @@ def fit_state(normal: NormalRows, rate: float) -> State:
     seen = np.array([rows.min(axis=0), rows.max(axis=0)])
     sample = sample_rows(n, int(ENOUGH_ROWS * max(1, 0.01 / rate)))
 
-    if is_log(rows):
+    if is_log(rows) or is_log(with_medians(normal.readings)):
         jumped = jumps(rows, normal.restarts)
         views = [rows[sample], jumped[sample], moving_average(rows, tuning.AVERAGED)[sample]]
         spaces = _fit_spaces(views, normal.floor, rate)
         slow = slow_covariance(views[0], len(sample) // tuning.PIECES)
         slow_share = np.minimum(slow.diagonal() / std**2, 1)
         reach = (tuning.CHANCE + tuning.OWN_ROOM * slow_share**2) * (1 + (tuning.SHORT / n) ** 2)
-        own_limits = _own_limits(seen, std, reach)
+        # It need be no wider than the unit space is, which matters with one or two sensors.
+        widest = np.sqrt(spaces[0].limit * k * spaces[0].covariance.diagonal())
+        own_limits = _own_limits(seen, std, reach).clip(-widest, widest)
         leaps = _leaps(jumped, spaces[1], std)
     else:  # a table of parts
         spaces = _fit_spaces([rows[sample]], normal.floor, rate)
@@ -148,8 +150,12 @@ def _stillness(readings: Floats) -> Floats:
     k, stretches = readings.shape[1], (len(readings) - 1) // tuning.AVERAGED
     if stretches == 0:
         return np.zeros(k)
-    steps = abs(np.diff(readings, axis=0))[: stretches * tuning.AVERAGED]
-    largest = np.fmax.reduce(steps.T.reshape(k, stretches, -1), axis=2).T
+    steps = np.diff(readings, axis=0)[: stretches * tuning.AVERAGED]
+    largest = np.fmax.reduce(abs(steps).T.reshape(k, stretches, -1), axis=2).T
     usual = np.median(with_medians(largest), axis=0)
     may_rest = np.any(largest * tuning.QUIETER < usual, axis=0)
-    return np.where(may_rest, 0, usual / tuning.QUIETER**2)
+    # A smooth sensor, with no noise to turn it to and fro, slows down at every turning point.
+    is_noisy = np.nansum(steps[1:] * steps[:-1], axis=0) < 0
+    only_repeats = 1 / NEVER
+    stillness = np.where(is_noisy, usual / tuning.QUIETER**2, only_repeats)
+    return np.where(may_rest | (usual == 0), 0, stillness)

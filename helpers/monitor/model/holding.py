@@ -3,16 +3,13 @@ from its centre, and only upwards. It returns a score that is above 1 where the 
 
 import numpy as np
 
+from helpers.monitor.model.views import twice_running
 from helpers.mt.rows import Floats
 
 
 def _latest(mask: np.ndarray) -> np.ndarray:
     """For each row: the number of the latest row that is True, or -1."""
     return np.maximum.accumulate(np.where(mask, np.arange(len(mask)), -1))
-
-
-def _twice_running(mask: np.ndarray) -> np.ndarray:
-    return np.append(False, mask[1:] & mask[:-1])
 
 
 def after_a_leap(values: Floats, jumped: Floats, leaps: Floats, highest: float) -> Floats:
@@ -22,7 +19,7 @@ def after_a_leap(values: Floats, jumped: Floats, leaps: Floats, highest: float) 
     """
     large, unheard_of = leaps
     leads_away = values > abs(values - jumped)
-    is_leap = _twice_running(jumped > large) & leads_away
+    is_leap = twice_running(jumped > large) & leads_away
     if not is_leap.any():
         return np.zeros(len(values))
     leap = _latest(is_leap)
@@ -34,5 +31,5 @@ def after_a_leap(values: Floats, jumped: Floats, leaps: Floats, highest: float) 
 
 def after_its_limit(values: Floats, own_limit: float, highest: float) -> Floats:
     """A sensor that has passed its own limit alarms until it is back in its range."""
-    lasts = _latest(_twice_running(values > own_limit)) > _latest(values < highest)
+    lasts = _latest(twice_running(values > own_limit)) > _latest(values < highest)
     return np.where(lasts, values / highest, 0)

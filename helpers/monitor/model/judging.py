@@ -12,7 +12,7 @@ from helpers.monitor.model.findings import BY_SPACE, Findings, Reason
 from helpers.monitor.model.holding import after_a_leap, after_its_limit
 from helpers.monitor.model.machine import Machine, Rows, given_conditions, take
 from helpers.monitor.model.state import State
-from helpers.monitor.model.views import in_a_row, jumps, moving_average
+from helpers.monitor.model.views import in_a_row, jumps, moving_average, twice_running
 from helpers.mt.rows import Floats
 
 
@@ -163,11 +163,8 @@ def _judge_each_sensor(state: State, table: Floats, rows: np.ndarray, found: Fin
         return
     low, high = state.own_limits
     is_beyond = (table < low) | (table > high)
-    if state.is_log:  # a log is spiky, so it must be the second time in three rows
-        recently = np.zeros_like(is_beyond)
-        recently[1:] = is_beyond[:-1]
-        recently[2:] |= is_beyond[:-2]
-        is_beyond &= recently
+    if state.is_log:  # a log is spiky, so one row is not enough
+        is_beyond = twice_running(is_beyond)
     table, is_beyond = table[-len(rows) :], is_beyond[-len(rows) :]
     alarms = is_beyond.any(axis=1)
     over = _how_far(table[alarms], low, high) * is_beyond[alarms]

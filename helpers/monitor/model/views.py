@@ -24,6 +24,13 @@ def jumps(table: Floats, restarts: np.ndarray) -> Floats:
     return result
 
 
+def twice_running(mask: np.ndarray) -> np.ndarray:
+    """True where this row and the one before it are."""
+    result = np.zeros_like(mask)
+    result[1:] = mask[1:] & mask[:-1]
+    return result
+
+
 def in_a_row(mask: np.ndarray) -> np.ndarray:
     """For each entry: how many True there have been without a break, up to this one."""
     numbers = np.arange(1, len(mask) + 1)

@@ -43,7 +43,7 @@ def save_excel(report: Any, path: Path) -> Path:
             most_columns=EXCEL_COLUMNS,
         )
     rows = _rows_with_values(report)
-    columns = page.columns_table(report)
+    columns = report.baseline.columns.readable()
 
     file = io.BytesIO()
     options = {"constant_memory": True, "use_zip64": True, "default_date_format": TIME}

@@ -198,12 +198,6 @@ def small_print(report: Any) -> list[str]:
     return [report.headline(), *origins(report)[1:], d2_meaning(), changed, *report.notes]
 
 
-def columns_table(report: Any) -> pd.DataFrame:
-    words = {"column": tr("column"), "use": tr("use"), "why": tr("why")}
-    words["smallest shift"] = tr("smallest shift")
-    return report.baseline.columns.rename(columns=headings() | words)
-
-
 def top_html(report: Any) -> str:
     answer, *sentences = map(escape, conclusions(report))
     look = f"background: {colour(report)}; color: black; padding: 6px 10px; font-size: 1.2em"
@@ -214,7 +208,7 @@ def top_html(report: Any) -> str:
 def details_html(report: Any) -> str:
     title, names, lines = event_lines(report)
     events = html_table(title, names, lines) if lines else ""
-    columns, title = columns_table(report), tr("How each column is used")
+    columns, title = report.baseline.columns.readable(), tr("How each column is used")
     if len(columns) > SHOWN_COLUMNS:
         title = tr("How the first columns are used. report.baseline.columns lists them all.")
     uses = html_table(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.draw.markup import NO_MATHS
 from helpers.monitor.columns import Column
 from helpers.monitor.model.findings import Reason
 from helpers.monitor.model.state import State
@@ -97,7 +98,18 @@ def _limits_as_text(low: float | None, high: float | None) -> str:
     return tr("Your limits: {range}.", range=_span(low, high))
 
 
-def columns_table(baseline: Any) -> pd.DataFrame:
+class ColumnsTable(pd.DataFrame):
+    """Code reads it by its English headings, and a notebook shows it in the reader's language."""
+
+    def readable(self) -> pd.DataFrame:
+        words = [tr("column"), tr("use"), tr("why"), tr("usual range"), tr("smallest shift")]
+        return self.rename(columns=dict(zip(self.columns, words, strict=False)))
+
+    def _repr_html_(self) -> str:
+        return str(self.readable().to_html(index=False, na_rep="", classes=NO_MATHS, border=0))
+
+
+def columns_table(baseline: Any) -> ColumnsTable:
     states, lines = baseline.machine.states, []
     shifts = _smallest_shifts(states)
     for role in baseline.roles:
@@ -107,7 +119,7 @@ def columns_table(baseline: Any) -> pd.DataFrame:
             why = f"{why} {_limits_as_text(*baseline.limits[role.name])}"
         shift = float(f"{shifts[j]:.2g}") if is_sensor else np.nan
         lines.append([role.name, use, why, usual_range(role, j, states), shift])
-    return pd.DataFrame(lines, columns=["column", "use", "why", "usual range", "smallest shift"])
+    return ColumnsTable(lines, columns=["column", "use", "why", "usual range", "smallest shift"])
 
 
 def fit_notes(baseline: Any) -> list[str]:

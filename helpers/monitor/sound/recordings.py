@@ -9,9 +9,10 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from helpers.files.datasets import DATA
-from helpers.files.paths import as_path
+from helpers.files.paths import as_path, existing
 from helpers.files.recordings import read_recording
 from helpers.files.tables import read_table
+from helpers.files.tables.folder import table_files
 from helpers.monitor.baseline import Baseline
 from helpers.monitor.frames import find_columns
 from helpers.monitor.model.tuning import FEWEST_ROWS
@@ -33,7 +34,7 @@ def compare_recordings(
     frame_seconds: float | None = None,
     false_alarm_rate: float = 0.01,
 ) -> Report:
-    """Fit a baseline on one healthy file or a list of them, and judge each frame of a new file.
+    """Fit a baseline on a healthy file, a list or a folder, and judge each frame of a new file.
 
     `columns` and `sample_rate` are for CSV and Excel files. A WAV file needs neither.
     """
@@ -97,6 +98,9 @@ def _paths(healthy: Any, new: Any) -> list[Path]:
             '["monday.wav", "tuesday.wav"] and "today.wav".'
         )
     paths = [as_path(name) for name in names]
+    paths = [*(file for path in paths[:-1] for file in _files_at(path)), existing(paths[-1])]
+    if paths[-1].is_dir():
+        raise refusal("{name} is a folder. Give one new recording to judge.", name=paths[-1].name)
     if len({path.is_relative_to(DATA) for path in paths}) > 1:
         raise refusal(
             "Some files are yours, and some are still the examples. Replace all the examples."
@@ -108,6 +112,15 @@ def _paths(healthy: Any, new: Any) -> list[Path]:
             name=paths[-1].name,
         )
     return paths
+
+
+def _files_at(path: Path) -> list[Path]:
+    """A folder stands for the recordings in it: its sound files or, with none, its tables."""
+    if not path.is_dir():
+        return [path]
+    return sorted(file for file in path.iterdir() if file.suffix.lower() == ".wav") or table_files(
+        path
+    )
 
 
 def _frames_of(path: Path, columns: Any, rate: Any, frame_seconds: Any) -> pd.DataFrame:
