@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.image import AxesImage
+from PIL import Image
 
 from helpers.draw.style import USER_TEXT
 from helpers.text import ipython_shell, tr
@@ -35,16 +36,17 @@ def _panels(count: int, shape: tuple[int, ...]) -> list[Axes]:
 
 
 def _show() -> None:
-    """In a notebook as JPEG, since photos as PNG make it several times as large."""
+    """In a notebook with 256 colours, since photos in full colour make it twice as large."""
     if not hasattr(ipython_shell(), "kernel"):
         plt.show()
         return
     from IPython.display import display
 
-    picture = io.BytesIO()
-    plt.savefig(picture, format="jpeg", pil_kwargs={"quality": 85})
+    full, small = io.BytesIO(), io.BytesIO()
+    plt.savefig(full, format="png")
     plt.close()
-    display({"image/jpeg": picture.getvalue()}, raw=True)
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    display({"image/png": small.getvalue()}, raw=True)
 
 
 def show_photos(pictures: Mapping[str, Any]) -> None:
