@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from helpers.launch.language import choose_language
+from mt_classroom.launch.language import choose_language
 
 ROOT = Path(__file__).resolve().parent
 # Babel is not installed yet, so tools.notebooks copies this file's messages out of the catalogue.
@@ -45,7 +45,7 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import unquote, urlsplit
 from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
-from helpers.launch.lock import try_lock, wait_until
+from mt_classroom.launch.lock import try_lock, wait_until
 
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -325,7 +325,7 @@ def main(arguments: list[str]) -> int:
         os.chdir(ROOT)
         command = ["-m", "tools.run_tests", *arguments[1:]]
     else:
-        command = ["-P", "-m", "helpers.launch.command", *arguments]
+        command = ["-P", "-m", "mt_classroom.launch.command", *arguments]
     # Python skips the link from .venv to this folder if iCloud has marked it as hidden.
     paths = [str(ROOT), os.environ.get("PYTHONPATH")]
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))

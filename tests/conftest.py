@@ -32,7 +32,15 @@ def project(tmp_path_factory):
     root = tmp_path_factory.mktemp("project")
     for name in ("start.py", "pyproject.toml", "requirements.txt", "README.md"):
         shutil.copy(notebooks.ROOT / name, root)
-    for name in ("helpers", "docs", "ja", "tools", "solutions/checks"):
+    for name in (
+        "helpers",
+        "mt_toolkit",
+        "mt_classroom",
+        "docs",
+        "ja",
+        "tools",
+        "solutions/checks",
+    ):
         shutil.copytree(notebooks.ROOT / name, root / name)
     for part in ("notebooks", "exercises", "solutions"):
         (root / part).mkdir(exist_ok=True)
@@ -52,7 +60,7 @@ def mt_workbook(project, tmp_path, language):
     settings = {
         f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")
     }
-    command = [sys.executable, "-c", "from helpers.launch.command import main; main()"]
+    command = [sys.executable, "-c", "from mt_classroom.launch.command import main; main()"]
     command += [tmp_path / "my course", "--no-browser", "--ip=127.0.0.1", f"--language={language}"]
     started = []
 

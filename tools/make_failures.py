@@ -1,4 +1,4 @@
-"""Rebuild the two real failures in helpers/files/data. Its README says where they come from.
+"""Rebuild the two real failures in helpers/data. Its README says where they come from.
 
 python -m tools.make_failures BEARINGS.csv TEMPERATURE.csv
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from helpers.files.datasets import DATA
+from helpers.data.datasets import DATA
 
 
 def pack(source: Path, name: str, sensors: list[str], decimals: int) -> None:

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from helpers.files.datasets import example_log
+from helpers.data.datasets import example_log
 from tools.make_data import healthy_press
 
 

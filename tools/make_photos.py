@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from scipy.ndimage import gaussian_filter, map_coordinates
 
-from helpers.files.photos import example_photos
+from helpers.data.datasets import example_photos
 
 HEIGHT, WIDTH = 192, 256
 LOOSE_SIDE = 280  # with room for a plate that has no fixture

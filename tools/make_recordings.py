@@ -3,7 +3,7 @@
 import numpy as np
 import soundfile
 
-from helpers.files.datasets import DATA
+from helpers.data.datasets import DATA
 
 RATE = 12_000
 VANES = 6

@@ -3,7 +3,7 @@
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
-from helpers.launch.lab import SETTINGS, SPACE_FONT
+from mt_classroom.launch.lab import SETTINGS, SPACE_FONT
 
 SIZE = 1000
 # The outer edge runs clockwise and the inner edge the other way, which leaves the middle empty.

@@ -24,7 +24,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from helpers import LANGUAGE_FILE
-from helpers.launch.merge import PREDICT, STAMP, WIDGET_VIEW, digest
+from mt_classroom.launch.merge import PREDICT, STAMP, WIDGET_VIEW, digest
 from tools.japanese import catalogue
 from tools.japanese.edition import JA, Edition, mark_japanese
 

@@ -1,6 +1,6 @@
 """00 Welcome: one exercise to practise on."""
 
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 EXERCISES = {
     "to_kelvin": Exercise(

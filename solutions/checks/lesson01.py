@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import pi, sin
 
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 # With a step in decimals, np.arange gives one value too many for some of these.
 ROUNDING_TRAPS = [(3, 10), (7, 100), (7, 25), (21, 0.7), (5, 3), (9, 7), (5, 49), (100, 1000)]

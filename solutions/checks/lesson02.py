@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.tutor.exercise import CsvFile, Exercise
+from mt_classroom.tutor.exercise import CsvFile, Exercise
 
 LOGS = (
     CsvFile("Press 1\ntime,temperature\n0,20.5\n1,21.0\n2,23.0\n"),

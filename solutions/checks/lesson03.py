@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import inv, norm
 
 from helpers.mt.unit_space import UnitSpace
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 from .made_up import related_table
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import cos, exp, log, sin
 
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 from .lesson03 import REFIT, SMALL, true_d2, z_scores
 from .made_up import related_table

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from helpers.mt.thresholds import sweep_thresholds
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 EQUAL = "A score equal to the threshold counts as an alarm, but it is none."
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import log10
 
 from helpers.mt.item_selection import orthogonal_array
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 from .lesson03 import normal_and_rows, true_d2, z_scores
 from .made_up import related_table

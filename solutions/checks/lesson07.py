@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import isnan, nan
 
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 
 def _tables_with_gaps(rng: np.random.Generator) -> list[tuple[Any, ...]]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import exp
 
 from helpers.images.vae import relu, sigmoid
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 
 def _clouds(rng: np.random.Generator) -> list[tuple[Any, ...]]:

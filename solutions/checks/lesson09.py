@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.mt.thresholds import sweep_thresholds
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 from .lesson03 import normal_and_rows
 from .lesson05 import labelled_scores

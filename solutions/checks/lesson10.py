@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.tutor.exercise import Case, Exercise
+from mt_classroom.tutor.exercise import Case, Exercise
 
 from .lesson03 import true_d2
 from .made_up import related_table

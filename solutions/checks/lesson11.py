@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.fft import irfft, rfft, rfftfreq
 
-from helpers.tutor.exercise import Case, Exercise
+from mt_classroom.tutor.exercise import Case, Exercise
 
 TOP, BOTTOM = 32767, -32768
 

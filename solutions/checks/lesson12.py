@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 Cases = list[tuple[Any, ...]]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from helpers.mt.unit_space import UnitSpace
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 CENTRED_AGAIN = "Subtracting the means again. `x` and `M` are centred on the unit space already."
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.tutor.exercise import Exercise
+from mt_classroom.tutor.exercise import Exercise
 
 from . import case_reviews
 from .case_reviews import review

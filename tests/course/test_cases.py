@@ -9,7 +9,7 @@ import pytest
 
 from helpers import Baseline, UnitSpace, case_folder, load_failure, read_table
 from helpers.text import BadInput
-from helpers.tutor.exercise import by_name
+from mt_classroom.tutor.exercise import by_name
 from solutions.checks import case_logs
 from solutions.checks.case_logs import DAY, FIRST_DAY
 

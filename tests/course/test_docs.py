@@ -5,10 +5,10 @@ import re
 import pytest
 
 import helpers
-from helpers.tutor import checking
+from mt_classroom.tutor import checking
 from tools.notebooks import ROOT, read
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "helpers/files/data/README.md"]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "helpers/data/README.md"]
 REFERENCE = ROOT / "docs/reference.md"
 
 

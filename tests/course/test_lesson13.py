@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from helpers import PLANT_VARIABLES
-from tests.tutor.cells import run_cell, solution
+from tests.classroom.tutor.cells import run_cell, solution
 from tools.in_process import run
 from tools.notebooks import ROOT, read
 

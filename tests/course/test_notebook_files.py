@@ -8,9 +8,9 @@ import sys
 import nbformat
 import pytest
 
-from helpers.launch.merge import STAMP, digest
-from helpers.tutor import checking
-from helpers.tutor.exercise import by_lesson
+from mt_classroom.launch.merge import STAMP, digest
+from mt_classroom.tutor import checking
+from mt_classroom.tutor.exercise import by_lesson
 from tools import notebooks
 from tools.in_process import run
 from tools.notebooks import ROOT, derive_exercise, fingerprint, is_edited, read

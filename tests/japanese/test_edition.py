@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from helpers.launch import pages
-from helpers.launch.merge import contents, is_untouched
-from helpers.tutor.exercise import by_name
+from mt_classroom.launch import pages
+from mt_classroom.launch.merge import contents, is_untouched
+from mt_classroom.tutor.exercise import by_name
 from tools.japanese import catalogue
 from tools.japanese.edition import JA, Edition
 from tools.japanese.leftovers import english_in
@@ -37,7 +37,7 @@ def test_everything_is_translated_and_nothing_is_left_over(edition):
 
 
 def test_every_message_can_be_collected():
-    for path in [ROOT / "start.py", *ROOT.glob("helpers/**/*.py")]:
+    for path in [ROOT / "start.py", *ROOT.glob("helpers/**/*.py"), *ROOT.glob("mt_*/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and ast.unparse(node.func) in TRANSLATING:
                 is_handed_on = path.name == "text.py" and ast.unparse(node.args[0]) == "message"

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from helpers.launch.merge import is_untouched
+from mt_classroom.launch.merge import is_untouched
 from tools import notebooks
 
 LESSON = "notebooks/01_sine_wave.ipynb"

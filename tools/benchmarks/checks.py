@@ -1,4 +1,4 @@
-"""How well and how fast `check` judges the model-labelled answers in tests/tutor/answers."""
+"""How well and how fast `check` judges the model-labelled answers of the tutor's tests."""
 
 import contextlib
 import io
@@ -8,9 +8,9 @@ import tomllib
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from helpers.keyboard import watch_cells
-from helpers.tutor.exercise import answers_before
-from tests.tutor.cells import LESSON_OF, solution
+from mt_classroom.keyboard import watch_cells
+from mt_classroom.tutor.exercise import answers_before
+from tests.classroom.tutor.cells import LESSON_OF, solution
 from tools.benchmarks.timing import duration, header, row
 from tools.notebooks import ROOT
 

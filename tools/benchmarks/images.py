@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from helpers.files.datasets import load_digits
+from helpers.data.datasets import load_digits
 from helpers.images.detector import ImageDetector
 from helpers.images.vae import VAE
 from helpers.mt.thresholds import sweep_thresholds

@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from helpers.monitor.photos.detector import PhotoDetector
 from helpers.mt.thresholds import sweep_thresholds
+from mt_toolkit.photos.detector import PhotoDetector
 from tools.benchmarks.timing import duration, header, row
 
 Paths = list[Path]

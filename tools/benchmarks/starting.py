@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from helpers.launch.lab import lab_arguments
+from mt_classroom.launch.lab import lab_arguments
 from tools.benchmarks.timing import duration, header, row
 from tools.notebooks import ROOT
 

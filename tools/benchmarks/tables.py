@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables import read_table
+from mt_toolkit.tables import read_table
 from tools.benchmarks.timing import compare, duration, header, peak_megabytes, row, seconds
 
 

@@ -11,10 +11,10 @@ import torch
 from PIL import Image
 from transformers import AutoModel
 
-from helpers.files.photos import example_photos
-from helpers.images.dino import LAYERS
-from helpers.images.resnet import MEAN, STD
-from helpers.monitor.photos.weights import MODELS, load_network
+from helpers.data.datasets import example_photos
+from mt_toolkit.photos.dino import LAYERS
+from mt_toolkit.photos.resnet import MEAN, STD
+from mt_toolkit.photos.weights import MODELS, load_network
 
 DINO = MODELS["dino"]
 

@@ -15,7 +15,7 @@ from scipy import signal as scipy_signal
 from scipy.io import wavfile
 
 from helpers import Baseline, read_recording, waveform_features
-from helpers.monitor.sound.waveforms import band_edges
+from mt_toolkit.sound.waveforms import band_edges
 from tools.benchmarks.timing import duration, header, peak_megabytes, row, seconds
 
 RATE = 48_000

@@ -15,7 +15,7 @@ from tools.japanese.texts import Key, Swap, messages_in, swap_code, swap_markdow
 
 ROOT = Path(__file__).resolve().parents[2]
 CATALOGUE = ROOT / "helpers" / "ja.po"
-CREDITS = "helpers/files/data/README.md"
+CREDITS = "helpers/data/README.md"
 FOR_DEVELOPERS = ("docs/benchmarks.md", "docs/contributing.md")
 
 
@@ -23,7 +23,7 @@ def sources(root: Path = ROOT) -> list[str]:
     """Every file that holds text for a learner."""
     patterns = [f"{part}/[0-9][0-9]_*.ipynb" for part in ("notebooks", "solutions", "exercises")]
     patterns += ["README.md", "docs/*.md", CREDITS]
-    patterns += ["start.py", "helpers/**/*.py", "solutions/checks/*.py"]
+    patterns += ["start.py", "helpers/**/*.py", "mt_*/**/*.py", "solutions/checks/*.py"]
     names = [p.relative_to(root).as_posix() for glob in patterns for p in sorted(root.glob(glob))]
     return [name for name in names if name not in FOR_DEVELOPERS]
 

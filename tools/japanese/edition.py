@@ -8,8 +8,8 @@ import re
 from nbformat import NotebookNode
 
 from helpers import LANGUAGE_FILE
-from helpers.launch import merge, pages
-from helpers.launch.folder import PARTS
+from mt_classroom.launch import merge, pages
+from mt_classroom.launch.folder import PARTS
 from tools.japanese import catalogue
 from tools.japanese.catalogue import CREDITS, ROOT
 from tools.japanese.texts import Key, swap_markdown

@@ -1,1 +1,0 @@
-"""From files on disk to tables and arrays, and back."""

@@ -1,0 +1,1 @@
+"""What runs the course: the checks, the learner's folder and JupyterLab."""

@@ -1,0 +1,1 @@
+"""What a learner takes to work, by kind of input. Notebooks import its names from `helpers`."""
