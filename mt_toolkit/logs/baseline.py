@@ -105,8 +105,16 @@ class Baseline:
     def _table(self, data: Any) -> pd.DataFrame:
         frame = as_frame(data, [role.name for role in self.roles])
         needed = [r.name for r in self.roles if r.in_distance or r.use in ("product", "condition")]
-        missing = [name for name in {**dict.fromkeys(needed), **self.limits} if name not in frame]
-        if missing and len(frame) > 0:
+        missing = [name for name in dict.fromkeys([*needed, *self.limits]) if name not in frame]
+        if len(frame) == 0:
+            return frame
+        for role in self.roles:
+            if role.use == "product" and role.name in missing:
+                raise refusal(
+                    "The new rows lack {name!r}, which names the product or mode. Add that column.",
+                    name=role.name,
+                )
+        if missing:
             raise refusal(
                 "The new rows lack {missing}. They have {names}. Rename the columns to match, or "
                 "leave these out of the normal rows too. Recordings need the same sample rate and "

@@ -68,11 +68,11 @@ def _span(low: float, high: float) -> str:
 
 def _use_and_why(role: Column, wanders: bool) -> tuple[str, str]:
     if wanders:
-        return tr("wandering sensor"), tr("Its level drifts, so it gets more room.")
+        return tr("wandering sensor"), tr("Its level drifts, so it gets much room.")
     if role.use == "setting" and len(role.known) == 1:
         return tr("constant"), tr("It has one value. Another value raises one alarm.")
     return {
-        "sensor": (tr("steady sensor"), tr("It keeps to its range, so it gets little room.")),
+        "sensor": (tr("steady sensor"), tr("Less than half of its variance is drift.")),
         "setting": (tr("switch or setting"), tr("It has a few values. Another raises one alarm.")),
         "status": (tr("status"), tr("It has a few values. Another raises one alarm.")),
         "counter": (tr("counter"), tr("It only goes one way, so its steps are watched.")),
@@ -186,8 +186,9 @@ def score_notes(baseline: Any, new: pd.DataFrame, earlier_rows: int) -> list[str
     if earlier_rows < baseline.history_rows:
         notes.append(
             tr(
-                "Earlier rows were missing. So a step at the very start may have been missed, and "
-                "so may a small shift or a frozen sensor in the first {rows} rows.",
+                "No earlier rows were given as history, or too few. So a step at the very start may "
+                "have been missed, and so may a small shift or a frozen sensor in the first {rows} "
+                "rows.",
                 rows=baseline.history_rows - earlier_rows,
             )
         )

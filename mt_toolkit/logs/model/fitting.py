@@ -140,9 +140,11 @@ def _spikiness(rows: Floats, floor: Floats, rate: float) -> float:
 
 def _leaps(jumped: Floats, space: Space, std: Floats) -> Floats:
     """For each sensor: a jump that is clearly an alarm, and one that is clearly unlike any yet."""
-    alarming = np.sqrt(tuning.CLEARLY * space.limit * len(std) * space.covariance.diagonal())
-    unheard_of = tuning.CLEARLY * abs(jumped).max(axis=0)
-    return np.maximum([np.minimum(alarming, unheard_of), unheard_of], tuning.CLEARLY * std)
+    jump_std = np.sqrt(space.covariance.diagonal())
+    alarming = np.sqrt(tuning.CLEARLY * space.limit * len(std)) * jump_std
+    large = np.maximum(alarming, tuning.CLEARLY * std)
+    unheard_of = np.maximum(tuning.CLEARLY * abs(jumped).max(axis=0), tuning.CHANCE * jump_std)
+    return np.array([np.minimum(large, unheard_of), unheard_of])
 
 
 def _stillness(readings: Floats) -> Floats:

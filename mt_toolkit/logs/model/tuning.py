@@ -18,7 +18,7 @@ QUIETER = 3  # a sensor that was never this much quieter than usual is frozen at
 # Drift
 PIECES = 10  # what survives averaging over one such piece of the normal rows is drift
 BY_LUCK = 1.5  # an average of n rows may keep BY_LUCK / n of the variance of pure noise
-ROOM = 30  # in a unit space, drifting variance counts so many times more
+ROOM = 40  # in a unit space, drifting variance counts so many times more
 AVERAGE_ROOM = 10  # and so many times more again in the unit space of the averages
 LOOSE = 0.02  # a relation between drifting sensors may slip by this share of their variance
 OWN_ROOM = 6  # the standard deviations that a sensor which only drifts adds to its own limit

@@ -81,6 +81,8 @@ def test_each_product_has_its_own_unit_space(log):
     log.loc[[1050, 1060, 1070], "product"] = [2, 3, np.nan]
     table = judge(log, by="product").table
     assert table.loc[[1050, 1060, 1070], "verdict"].tolist() == ["anomaly", "changed", "not scored"]
+    with pytest.raises(ValueError, match="'product', which names the product"):
+        Baseline.fit(log, by="product").score(log[[*"abc"]])
     assert table.loc[[1050, 1060], "main_cause"].tolist() == ["a", "product"]
 
 

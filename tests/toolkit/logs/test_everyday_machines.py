@@ -173,8 +173,8 @@ def test_pieces_with_their_history_are_judged_like_one_file(bearing, rows):
     pieces = [baseline.score(new[i : i + rows], new[:i]).table for i in range(0, len(new), rows)]
     for result in ("verdict", "main_cause", "reason"):
         assert pd.concat(pieces)[result].tolist() == whole[result].tolist()
-    assert "rows were missing" in repr(baseline.score(new[-5:]))
-    assert "rows were missing" not in repr(baseline.score(new[-5:], before=new))
+    assert "No earlier rows" in repr(baseline.score(new[-5:]))
+    assert "No earlier rows" not in repr(baseline.score(new[-5:], before=new))
 
 
 @pytest.mark.parametrize("dead", [np.nan, -999])
