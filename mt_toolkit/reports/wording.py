@@ -186,9 +186,9 @@ def score_notes(baseline: Any, new: pd.DataFrame, earlier_rows: int) -> list[str
     if earlier_rows < baseline.history_rows:
         notes.append(
             tr(
-                "No earlier rows were given as history, or too few. So a step at the very start may "
-                "have been missed, and so may a small shift or a frozen sensor in the first {rows} "
-                "rows.",
+                "No earlier rows were given as history, or too few. So a step at the very start "
+                "may have been missed, and so may a small shift or a frozen sensor in the first "
+                "{rows} rows.",
                 rows=baseline.history_rows - earlier_rows,
             )
         )
