@@ -64,10 +64,10 @@ def daily_report(
     is_new = places > after if after else np.isin(files_of(table), list(map(str, chosen)))
     first = int(is_new.argmax())
     report = fitted.score(table[first:], before=table[:first] if first else None)
-    name = f"{folder.stem}_{chosen[0].stem}_report.xlsx"
-    report.save(bookmark.with_name(name))
+    days = "_to_".join(dict.fromkeys([chosen[-1].stem, chosen[0].stem]))
+    report.save(bookmark.with_name(f"{folder.stem}_{days}_report.xlsx"))
     if is_repeat:
-        tell("There is no new row, so this is the last report again. Is the logger running?")
+        tell("There is no new row, so the last rows were judged again. Is the logger running?")
     judged = [places[first - 1] if first else "", places.max()]
     bookmark.write_text(json.dumps(judged), encoding="utf-8")
     return report

@@ -3,6 +3,7 @@
 It says whether anything is wrong, since when, in which sensor, and by how much.
 """
 
+import re
 from functools import partial
 from html import escape
 from typing import Any
@@ -72,14 +73,10 @@ def conclusions(report: Any) -> list[str]:
     lines = [_sentence(report, event) for event in events.loc[sorted(told)].itertuples()]
     scored = (report.table["verdict"] != "not scored").sum()
     if strays := report.spans["alarms"][report.spans["stray"]].sum():
-        lines.append(
-            tr(
-                "Stray alarms that belong to no event: {count:,}. False alarms alone would give "
-                "up to about {expected:,.0f}.",
-                count=strays,
-                expected=max(scored * report.baseline.false_alarm_rate, 1),
-            )
-        )
+        expected = scored * report.baseline.false_alarm_rate
+        most = int(expected + 3 * expected**0.5 + 2)  # passed in about 1 healthy report of 1,000
+        counts = {"count": strays, "most": most}
+        lines.append(tr("Stray alarms: {count:,}. Up to {most:,} can be chance.", **counts))
     if report.baseline.fitted_as == 1:  # too weak to go unsaid
         lines.append(report.baseline.notes[0])
     return [_answer(events["verdict"].tolist(), scored), *lines]
@@ -130,6 +127,8 @@ def _sentence(report: Any, event: Any) -> str:
             "rows before it.",
             sentence=sentence,
         )
+    if re.fullmatch(r"-?9{3,}(\.9+)?", value_as_text(event.value)):
+        return tr("{sentence} If that is an error code, add it to MISSING.", sentence=sentence)
     return sentence
 
 

@@ -60,8 +60,7 @@ def describe(sources: list[str], rows: int, start: str, end: str) -> str:
     paths = [PureWindowsPath(source) for source in sources]  # this takes both kinds of slash
     files = first_few([path.name for path in paths], MOST_FILE_NAMES) or tr("a table")
     if len(paths) > MOST_FILE_NAMES and len({path.parent for path in paths}) == 1:
-        folder = paths[0].parent.name or "."
-        files = tr("{count:,} files in the folder {name}", count=len(paths), name=folder)
+        files = tr("the folder {name}", name=paths[0].parent.name or ".")
     if re.match(r"\d{4}-\d\d-\d\d \d\d:\d\d", start):
         return tr("{files}, from {start} to {end}", files=files, start=start, end=end)
     return tr("{files} (rows: {rows:,})", files=files, rows=rows)

@@ -27,9 +27,8 @@ MADE_UP_LOG = (case_logs.FIRST_DAY, case_logs.FIRST_DAY + case_logs.DAYS * DAY)
 TEMPERATURE_LOG = (pd.Timestamp("2013-12-02"), pd.Timestamp("2014-02-20"))
 SHUTDOWN = (pd.Timestamp("2013-12-16 06:00"), pd.Timestamp("2013-12-16 19:00"))
 FIRST_TROUBLE = pd.Timestamp("2014-01-28")
-TEMPERATURE_ONSETS = pd.to_datetime(
-    ["2014-01-27", "2014-01-28", "2014-02-02", "2014-02-03", "2014-02-07", "2014-02-08"]
-)
+EARLY_SIGNS = pd.to_datetime(["2014-01-27", "2014-01-28", "2014-02-02", "2014-02-03"])
+FAILURE_DAYS = pd.to_datetime(["2014-02-07", "2014-02-08", "2014-02-09"])
 
 
 def review(keys: tuple[str, ...], judge: Callable[..., list[str]]) -> Review:
@@ -112,7 +111,9 @@ def temperature(normal: Any, onset: Any, use: Any) -> list[str]:
     if _overlaps(periods, SHUTDOWN):
         raise refusal('"normal" holds the planned shutdown. A cold machine would become normal.')
     _must_end_before(periods, FIRST_TROUBLE)
-    if day not in TEMPERATURE_ONSETS:
+    if day == FAILURE_DAYS[-1]:
+        raise refusal('The trouble was already there before the day in "onset". Find its start.')
+    if day not in EARLY_SIGNS and day not in FAILURE_DAYS:
         raise refusal(
             'The failure did not begin on the day in "onset". Which event, apart from the planned '
             "shutdown, is both deep and long? Plot the days around it, and find where it starts."
@@ -122,7 +123,7 @@ def temperature(normal: Any, onset: Any, use: Any) -> list[str]:
             'For "use", compare the failure with the everyday dips. Is there really no rule that '
             "tells them apart?"
         )
-    return [
+    story = [
         tr(
             "The temperature began to fall on 7 February, and was below 45 for most of 8 February "
             "and the next morning. That is the failure."
@@ -136,6 +137,21 @@ def temperature(normal: Any, onset: Any, use: Any) -> list[str]:
             "Baseline, and easier to explain."
         ),
     ]
+    if day in EARLY_SIGNS:
+        story.append(
+            tr(
+                "Your onset counts, because that dip may have been an early sign. But the machine "
+                "recovered from it, so in a report, name 7 February as well."
+            )
+        )
+    if use == "Baseline":
+        story.append(
+            tr(
+                "Baseline may also alarm on everyday dips. Count its false events: if there are "
+                "more than two per week, it needs exercise 1 to pass the plant's test."
+            )
+        )
+    return story
 
 
 def pump(seed: Any, normal: Any, onset: Any, cause: Any, use: Any) -> list[str]:
@@ -146,13 +162,19 @@ def pump(seed: Any, normal: Any, onset: Any, cause: Any, use: Any) -> list[str]:
     if _overlaps(periods, (first, last + DAY)):
         raise refusal(
             'Some days in "normal" do not show the healthy pump. Plot every sensor, and read the '
-            "maintenance record. Trouble starts before the day on which it is mended."
+            "maintenance record. Trouble starts before the day on which it is repaired."
         )
     _must_end_before(periods, case.onset + DAY / 12)  # the fault is still tiny after two hours
+    if first - DAY <= day <= last:
+        raise refusal(
+            'Something did happen around the day in "onset", but it was put right. Find the '
+            "trouble that goes on until the failure."
+        )
     if abs(day - case.onset.normalize()) > DAY:
         raise refusal(
             'The fault did not begin on the day in "onset". Skip the stray alarms, and find where '
-            "the alarms begin that go on until the failure."
+            "the alarms begin that go on until the failure. A pause of under six hours does not "
+            "end an event."
         )
     if cause != case.cause:
         raise refusal(
@@ -162,7 +184,7 @@ def pump(seed: Any, normal: Any, onset: Any, cause: Any, use: Any) -> list[str]:
     if use != "Baseline":
         raise refusal(
             'For "use", run the acceptance test on both Baseline and limits on each sensor. Which '
-            "gives a lasting alarm a day or more before the failure? Exercise 1 removes stray ones."
+            "gives a lasting alarm a day or more before the failure? Use QUIET_ROWS = 36."
         )
     traps = {
         "repair": tr("The pump had the same trouble once before, and was cleaned."),
@@ -171,14 +193,14 @@ def pump(seed: Any, normal: Any, onset: Any, cause: Any, use: Any) -> list[str]:
     }
     return [
         tr(
-            "The trap was in {sensor}, from {first} to {last}.",
+            "The supervisor was wrong: {sensor} was not normal from {first} to {last}.",
             sensor=case.trap_sensor,
             first=first.date(),
             last=last.date(),
         ),
         traps[case.trap],
         tr(
-            "A baseline that learns those days goes half blind in that sensor. Fit with and "
+            "A baseline that learns those days misses small faults in that sensor. Fit with and "
             "without them, and compare the smallest shift in baseline.columns."
         ),
         tr(
@@ -197,8 +219,10 @@ def saw(seed: Any, normal: Any, warning_hours: Any, use: Any) -> list[str]:
         hours = float(warning_hours)
     except (TypeError, ValueError, OverflowError):
         raise refusal('"warning_hours" must be one number, such as 1.5.') from None
-    _must_end_before(periods, case.breaks[0])
-    if not -1 <= hours < 1:
+    if any(_overlaps(periods, (time, time + DAY / 12)) for time in case.breaks):
+        raise refusal('"normal" holds a broken blade. Compare its days with the record.')
+    _must_end_before(periods, case.breaks[-1])
+    if not -1 <= hours < 0.25:  # the times are only as exact as one row
         raise refusal(
             'For "warning_hours", compare the start of each event with the times in the record. '
             "Count only a warning that comes before every break: a stray alarm is luck."

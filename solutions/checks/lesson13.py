@@ -100,13 +100,16 @@ def _ta(rows: Any, output: Any, new: Any, centre: Any, zero: float) -> float:
     return _weighted(new - centre, _beta(x, M), _eta(x, M)) + zero
 
 
-def _left_out(rows: Any, output: Any, means_of_all: bool = False) -> np.ndarray:
+def _left_out(
+    rows: Any, output: Any, means_of_all: bool = False, centre_new: bool = True
+) -> np.ndarray:
     estimates = []
     for i, row in enumerate(rows):
         fitted = np.arange(len(rows)) != i
         averaged = fitted | means_of_all
         centre, zero = rows[averaged].mean(axis=0), output[averaged].mean()
-        estimates.append(_ta(rows[fitted], output[fitted], row, centre, zero))
+        new = row if centre_new else row + centre
+        estimates.append(_ta(rows[fitted], output[fitted], new, centre, zero))
     return np.array(estimates)
 
 
@@ -144,6 +147,9 @@ EXERCISES = {
             ),
         },
         suspects={
+            "Averaging x / M. Rows with M near 0 then count too much: use ΣMx / r.": (
+                lambda x, M: (x.T / M).mean(axis=1)
+            ),
             CENTRED_AGAIN: lambda x, M: _beta(x - x.mean(axis=0), M - M.mean()),
             "Squaring the sum of M. Square each value first, then add them up.": (
                 lambda x, M: M @ x / M.sum() ** 2
@@ -259,6 +265,9 @@ EXERCISES = {
                 lambda x, y: _left_out(x, y, means_of_all=True),
                 lambda x, y: _left_out(x, y) - (y.sum() - y) / (len(y) - 1) + y.mean(),
             ),
+            "Not centring the row that is left out. Subtract the other rows' means from it too.": (
+                lambda x, y: _left_out(x, y, centre_new=False)
+            ),
         },
         hints=(
             "For each row: take the others, centre them, fit, estimate the row, and add the mean.",
@@ -301,7 +310,7 @@ EXERCISES = {
             "These are the farthest kinds. The nearest has the smallest D².": (
                 lambda kinds, rows: _d2_by_kind(kinds, rows).argmax(axis=0)
             ),
-            "That is one row for each kind. Return one kind for each row.": (
+            "These say which row is nearest to each kind. Say which kind is nearest to each row.": (
                 lambda kinds, rows: _d2_by_kind(kinds, rows).argmin(axis=1)
             ),
             "These are the smallest D² values. Return the numbers of their kinds.": (

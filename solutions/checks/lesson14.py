@@ -59,6 +59,14 @@ EXERCISES = {
                 lambda alarms, rows: alarms.cumsum() >= rows,
                 lambda alarms, rows: alarms & (alarms.cumsum() >= rows),
             ),
+            "Some of the first `rows - 1` entries are True. Too few rows have come by then.": (
+                lambda alarms, rows: np.array(
+                    [alarms[i - rows + 1 : i + 1].all() for i in range(len(alarms))]
+                ),
+                lambda alarms, rows: (
+                    _in_a_row(alarms) >= np.arange(1, len(alarms) + 1).clip(0, rows)
+                ),
+            ),
         },
         hints=(
             "Walk through the rows, and count the alarms in a row. A quiet row resets the count.",
@@ -77,6 +85,14 @@ EXERCISES = {
             ),
             "Events from long before are counted. Keep to `longest` hours before each failure.": (
                 lambda starts, failures, longest: _warnings(starts, failures, np.inf)
+            ),
+            "These are the times at which the events began. Return the hours to the failure.": (
+                lambda starts, failures, longest: np.array(
+                    [
+                        min(starts[(f - longest <= starts) & (starts <= f)], default=0)
+                        for f in failures
+                    ]
+                )
             ),
             "An event exactly `longest` hours before a failure is left out. It counts.": (
                 lambda starts, failures, longest: _warnings(starts, failures, longest - 1e-9)
@@ -108,7 +124,8 @@ EXERCISES = {
             "Plot the whole log first. Take an early stretch with only everyday dips as normal.",
             "Read report.events. Then try a fixed limit: which days have a row below it?",
             "    normal = machine.loc[... : ...]\n    later = machine.loc[... :]\n"
-            "    report = Baseline.fit(normal).score(later)\n    report.events",
+            '    alarms = later["temperature"] < ...\n    per_day = alarms.resample("D").sum()\n'
+            "    per_day[per_day > 0]",
         ),
     ),
     "pump_case": Exercise(
@@ -126,7 +143,9 @@ EXERCISES = {
             "Do not take anyone's word for the normal period. Plot it, and read the record.",
             "pump.plot(subplots=True) draws every sensor. Use .loc to look closely at a few days.",
             "    normal = pump.loc[... : ...]\n    later = pump.loc[... :]\n"
-            "    report = Baseline.fit(normal).score(later)\n    report.events",
+            "    table = Baseline.fit(normal).score(later).table\n"
+            '    alarms = table["verdict"] == "anomaly"\n    print(alarms.resample("D").sum())\n'
+            '    print(table["main_cause"][alarms].value_counts())',
         ),
     ),
     "saw_case": Exercise(
@@ -143,7 +162,8 @@ EXERCISES = {
             "Finding a failure is one thing, and warning of it is another. Measure the warning.",
             "Put the start of each event in report.events beside the times in the record.",
             "    normal = saw.loc[... : ...]\n    later = saw.loc[... :]\n"
-            "    report = Baseline.fit(normal).score(later)\n    report.events",
+            '    print(Baseline.fit(normal).score(later).events["from"])\n'
+            "    saw.loc[... : ...].plot(subplots=True)  # the day of one break",
         ),
     ),
 }

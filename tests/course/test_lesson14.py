@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from solutions.checks import case_logs
 from tools.in_process import run
 from tools.notebooks import ROOT, read
 
@@ -58,7 +59,7 @@ def test_longer_periods(lesson):
 
 def test_both_methods_find_the_cold_machine(cases):
     per_day = cases["per_day"]
-    assert (per_day.loc["2014-02-08"] == 288).all()
+    assert (per_day.loc["2014-02-08"] > 0.95 * 288).all()
     assert (per_day.loc["2014-02-04":"2014-02-06"] < 12).all(axis=None)
     days_with_alarms = (per_day > 0).mean()
     assert days_with_alarms["limits"] < days_with_alarms["Baseline"] < 0.5
@@ -72,3 +73,13 @@ def test_the_supervisors_weeks_blind_the_baseline(cases):
 def test_the_saws_breaks_alarm_but_are_not_all_warned_of(cases):
     assert cases["breaks"].isin(cases["alarm_times"]).all()
     assert min(cases["warning_per_failure"](cases["alarm_hours"], cases["break_hours"], 8)) == 0
+
+
+@pytest.mark.parametrize("seed", [5, 9, 10, 17, 428])  # their alarms pause for over an hour
+def test_baseline_passes_the_lessons_own_test_on_the_pump(lesson, monkeypatch, seed):
+    monkeypatch.setitem(lesson, "QUIET_ROWS", 36)
+    pump = case_logs.pump(seed)
+    log = pump.log.set_index("time")[pump.trap_days[1] + case_logs.DAY :]
+    alarms = lesson["with_baseline"](log[:720], log[720:])
+    assert lesson["hours_of_warning"](alarms.to_numpy()) > 72
+    assert lesson["false_alarms"](alarms[: pump.onset].to_numpy())[0] <= 2

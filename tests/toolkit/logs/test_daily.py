@@ -7,6 +7,7 @@ import pytest
 from helpers import Baseline, daily_report
 from helpers.text import BadInput
 from mt_toolkit.logs import daily
+from mt_toolkit.reports.page import conclusions
 from tools.notebooks import ROOT, read
 
 DAY = 96
@@ -137,3 +138,16 @@ def test_the_cell_that_lesson_07_teaches_runs(plant, tmp_path, monkeypatch):
         exec(code, {})
     exec(code.replace(r"C:\data\press", str(plant.folder)), {})
     assert (tmp_path / "output/ログ_20251231_report.xlsx").exists()
+
+
+def test_a_report_on_several_files_is_named_after_the_first_and_the_last(plant):
+    plant.write(range(23))
+    plant.report(files=3)
+    assert (plant.baseline.parent / "ログ_20251230_to_20260101_report.xlsx").exists()
+
+
+def test_a_forgotten_error_code_is_pointed_out(plant, log):
+    log.loc[21 * DAY + 30 : 21 * DAY + 32, "flow"] = 9999
+    plant.write(range(22))
+    assert "If that is an error code" in " ".join(conclusions(plant.report()))
+    assert "error code" not in " ".join(conclusions(plant.report(missing=[9999])))
