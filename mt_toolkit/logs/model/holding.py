@@ -4,6 +4,7 @@ from its centre, and only upwards. It returns a score that is above 1 where the 
 import numpy as np
 
 from helpers.mt.rows import Floats
+from mt_toolkit.logs.model import tuning
 from mt_toolkit.logs.model.views import twice_running
 
 
@@ -13,7 +14,7 @@ def _latest(mask: np.ndarray) -> np.ndarray:
 
 
 def after_a_leap(values: Floats, jumped: Floats, leaps: Floats, highest: float) -> Floats:
-    """A leap is two large jumps running. It is over when the sensor is most of the way back.
+    """A leap is two large jumps running. It is over when the sensor has come most of the way back.
 
     Until then the sensor alarms beyond its range and, if no normal jump was like it, within it too.
     """
@@ -24,9 +25,10 @@ def after_a_leap(values: Floats, jumped: Floats, leaps: Floats, highest: float) 
         return np.zeros(len(values))
     leap = _latest(is_leap)
     size = jumped[leap]
-    is_back = values < values[leap] - 0.75 * size
+    is_back = (values < values[leap] - 0.75 * size) | twice_running(jumped < -0.75 * size)
     limit = np.where(size > unheard_of, np.minimum(size / 2, highest), highest)
-    return np.where(leap > _latest(is_back), values / limit, 0)
+    alarms = (leap > _latest(is_back)) & (values > limit)
+    return np.where(alarms, np.maximum(values / highest, 1 + tuning.SMALL), 0)
 
 
 def after_its_limit(values: Floats, own_limit: float, highest: float) -> Floats:

@@ -103,6 +103,13 @@ def test_one_spike_in_a_sensor_that_has_left_its_range_is_not_held(rng):
     assert alarms(find_anomalies(log[:1000], log[1000:]).table.loc[1210:]) < 0.02
 
 
+def test_a_leap_back_ends_the_alarm_though_the_sensor_has_drifted_on(rng):
+    log = steady(rng, 1500).assign(oil=np.arange(1500) / 50 + rng.normal(0, 0.1, 1500))
+    log.loc[1100:1299, "oil"] += 4
+    table = find_anomalies(log[:1000], log[1000:]).table
+    assert alarms(table.loc[1100:1299]) == 1 and alarms(table.loc[1305:]) < 0.02
+
+
 def test_conditions_show_a_small_fault_and_are_never_the_cause(bearing):
     bearing.loc[28 * DAY :, ["air", "bearing"]] += 25  # summer has come
     bearing.loc[32 * DAY :, "bearing"] += 2
