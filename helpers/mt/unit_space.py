@@ -6,16 +6,18 @@ rows, and k the number of variables.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from helpers.mt.rows import Floats, centred_blocks, normal_table, require_finite, table_to_score
 from helpers.mt.thresholds import require_rate
 from helpers.text import quoted, refusal
 
 LONG = 5000  # a table of this many rows is scored in blocks
+_threads = cache(ThreadpoolController)  # finding them is slow, so it is done once
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +72,9 @@ class UnitSpace:
     def _d2_in_blocks(self, table: np.ndarray) -> Floats:
         """The same D² for a long table, several times as fast and without copies of the table."""
         d2 = np.empty(len(table))
-        for block, centred in centred_blocks(table, self.mean):
-            d2[block] = self.d2_of_centred(centred)
+        with _threads().limit(limits=1):  # on a busy computer, NumPy's threads wait for each other
+            for block, centred in centred_blocks(table, self.mean):
+                d2[block] = self.d2_of_centred(centred)
         return d2
 
     @cached_property

@@ -20,6 +20,7 @@ from mt_toolkit.progress import progress
 from mt_toolkit.reports import page
 from mt_toolkit.reports.as_csv import EXCEL_ROWS
 from mt_toolkit.reports.events import verdict_names
+from mt_toolkit.reports.wording import names_shown
 from mt_toolkit.saving import save_new
 
 EXCEL_COLUMNS = 16_384
@@ -76,6 +77,7 @@ def _rows_with_values(report: Any) -> pd.DataFrame:
     others = new if times is None else new.drop(columns=times.name)
     results = report.readable(table[["verdict", "d2", "main_cause", "reason"]].round(4))
     others = others.rename(columns={word: tr("{name} (input)", name=word) for word in results})
+    others = others.rename(columns=names_shown)
     return pd.concat([pd.Series(index.to_flat_index(), name=name), times, results, others], axis=1)
 
 

@@ -14,7 +14,7 @@ from helpers.draw.markup import NO_MATHS, d2_meaning, html_table
 from helpers.text import tr
 from mt_toolkit.reports.events import QUIET_ROWS, is_rule, verdict_names
 from mt_toolkit.reports.sources import describe, labels_of
-from mt_toolkit.reports.wording import value_as_text
+from mt_toolkit.reports.wording import names_shown, value_as_text
 
 SHOWN_OF_A_KIND = {"anomaly": 4, "no values": 2, "changed": 2}
 MOST_PANELS, SHOWN_COLUMNS = 3, 40
@@ -79,7 +79,7 @@ def conclusions(report: Any) -> list[str]:
         lines.append(tr("Stray alarms: {count:,}. Up to {most:,} can be chance.", **counts))
     if report.baseline.fitted_as == 1:  # too weak to go unsaid
         lines.append(report.baseline.notes[0])
-    return [_answer(events["verdict"].tolist(), scored), *lines]
+    return [_answer(events["verdict"].tolist(), scored), *map(names_shown, lines)]
 
 
 def _answer(kinds: list[str], scored: int) -> str:
@@ -157,7 +157,8 @@ def chart(report: Any) -> bytes:
         def label(position: int, start: int = start) -> str:
             return labels_of(report.whole.new, [start + position], report.files)[0]
 
-        title = f"{event.number}. {shortened(event.cause, 50)}: {verdict_names()[event.verdict]}"
+        name = shortened(names_shown(event.cause), 50)
+        title = f"{event.number}. {name}: {verdict_names()[event.verdict]}"
         span = (event.first - start, event.last - start)
         values, band = cells.to_numpy(float), _band(report, event)
         limits = [x for x in report.baseline.limits.get(event.cause, []) if x is not None]
@@ -173,8 +174,8 @@ def event_lines(report: Any) -> tuple[str, list[str], list[list[Any]]]:
         if event.other_causes:
             cause = tr("{cause} (also {others})", cause=cause, others=event.other_causes)
         value = "" if pd.isna(event.value) else value_as_text(event.value)
-        what = [verdict_names()[event.verdict], cause, value, event.usual_range, event.reason]
-        lines.append([event.number, event.start, event.end, event.rows, *what])
+        what = [verdict_names()[event.verdict], names_shown(cause), value, event.usual_range]
+        lines.append([event.number, event.start, event.end, event.rows, *what, event.reason])
     count = (~report.spans["stray"]).sum()
     title = tr("Events, the worst first ({shown} of {all:,})", shown=len(lines), all=count)
     names = ["from", "to", "rows", "verdict", "cause", "value", "usual range", "reason"]

@@ -18,7 +18,7 @@ from mt_toolkit.reports import page
 from mt_toolkit.reports.as_csv import save_csv
 from mt_toolkit.reports.events import VERDICTS, find_events, verdict_codes, verdict_names
 from mt_toolkit.reports.sources import files_used, labels_of, name_of
-from mt_toolkit.reports.wording import reasons, value_as_text
+from mt_toolkit.reports.wording import names_shown, reasons, value_as_text
 from mt_toolkit.tables.folder import files_of
 
 
@@ -69,7 +69,7 @@ class Report:
         return pd.Categorical(texts)[codes]
 
     def _names(self, sensors: np.ndarray) -> str:
-        return quoted([self.baseline.causes[j].name for j in sensors])
+        return quoted([names_shown(self.baseline.causes[j].name) for j in sensors])
 
     @cached_property
     def whole(self) -> "Report":
@@ -143,6 +143,12 @@ class Report:
         """Rows of `table` or `events`, with headings and verdicts in the reader's language."""
         if "verdict" in rows:
             rows = rows.assign(verdict=rows["verdict"].astype(object).map(verdict_names()))
+        for key in rows.columns.intersection(["main_cause", "cause", "other causes"]):
+            rows = rows.assign(**{key: rows[key].astype("category").map(names_shown)})
+        if "stray" in rows:
+            rows = rows.assign(stray=rows["stray"].map({True: tr("yes"), False: tr("no")}))
+        if rows.index.name == "seconds":
+            rows = rows.rename_axis(tr("seconds"))
         words = page.headings()
         taken = {
             word: tr("{name} (input)", name=word) for key, word in words.items() if key in rows
@@ -171,7 +177,7 @@ class Report:
         for j in order[:most]:
             name = self.baseline.causes[j].name
             value = value_as_text(self.new[name].iloc[position])
-            lines.append((name, shares[j], value, self.baseline.usual_range(j, state)))
+            lines.append((names_shown(name), shares[j], value, self.baseline.usual_range(j, state)))
         return lines
 
     @property

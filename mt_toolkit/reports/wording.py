@@ -1,5 +1,6 @@
 """A baseline's decisions and a row's reason, in words."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,14 @@ def reasons() -> dict[Reason, str]:
         Reason.FAR_OUTSIDE: tr("A sensor is far outside its range."),
         Reason.FIXED_LIMIT: tr("A value is beyond the limit that you set."),
     }
+
+
+def names_shown(text: str) -> str:
+    """Columns that we named keep their English name for code. A reader gets their own language."""
+    text = re.sub(r"\bchannel (\d+): ", lambda n: tr("channel {n}: ", n=n[1]), text)
+    text = re.sub(r"\bcolumn (\d+)\b", lambda n: tr("column {n}", n=n[1]), text)
+    crest_factor = r"crest factor up to (\S+) Hz"
+    return re.sub(crest_factor, lambda n: tr("crest factor up to {n} Hz", n=n[1]), text)
 
 
 def value_as_text(value: Any) -> str:
@@ -103,7 +112,8 @@ class ColumnsTable(pd.DataFrame):
 
     def readable(self) -> pd.DataFrame:
         words = [tr("column"), tr("use"), tr("why"), tr("usual range"), tr("smallest shift")]
-        return self.rename(columns=dict(zip(self.columns, words, strict=False)))
+        shown = self.assign(column=self["column"].map(names_shown))
+        return shown.rename(columns=dict(zip(self.columns, words, strict=False)))
 
     def _repr_html_(self) -> str:
         return str(self.readable().to_html(index=False, na_rep="", classes=NO_MATHS, border=0))

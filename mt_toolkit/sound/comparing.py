@@ -17,7 +17,7 @@ from mt_toolkit.paths import as_path, existing
 from mt_toolkit.reports.report import Report
 from mt_toolkit.sound.channels import is_clock
 from mt_toolkit.sound.files import read_recording
-from mt_toolkit.sound.waveforms import waveform_features
+from mt_toolkit.sound.waveforms import bands_of, waveform_features
 from mt_toolkit.tables import read_table
 from mt_toolkit.tables.folder import table_files
 
@@ -73,14 +73,14 @@ def compare_recordings(
 
 def _baseline_of(tables: list[pd.DataFrame], normal: pd.DataFrame, rate: float) -> Baseline:
     """Recordings that sound clearly unlike, as at another speed, get a unit space each."""
-    levels = [table.filter(like="–").median() for table in tables]
+    levels = [table[bands_of(table)].median() for table in tables]
     are_alike = [[abs(a - b).max() < UNLIKE_DB for a in levels] for b in levels]
     _, kinds = connected_components(np.array(are_alike))
     kind_of_row = np.repeat(kinds, [len(table) for table in tables])
     if np.bincount(kind_of_row).min() < FEWEST_ROWS:
         kind_of_row[:] = 0
     baseline = Baseline.fit(normal.assign(kind=kind_of_row), rate, by="kind")
-    is_band = np.array(["–" in role.name for role in baseline.causes if role.in_distance])
+    is_band = np.isin([role.name for role in baseline.causes if role.in_distance], bands_of(normal))
     gain = GAIN_DB**2 * np.outer(is_band, is_band)
     for state in baseline.machine.states:
         state.product = None  # a new frame goes to the kind that is nearest
@@ -153,7 +153,7 @@ def _frames_of(path: Path, columns: Any, rate: Any, frame_seconds: Any) -> pd.Da
 
 def _tell_of_gain(normal: pd.DataFrame, new: pd.DataFrame) -> None:
     """Another gain moves every band alike. So can a real change, so the verdicts stand."""
-    rise = (new.median() - normal.median()).filter(like="–").dropna()
+    rise = (new.median() - normal.median())[bands_of(normal)].dropna()
     if len(rise) > 0 and np.ptp(rise) < abs(rise.mean()) / 2:
         tell(
             "Every band has moved by about {rise:+.0f} dB. Before you blame the machine, check "

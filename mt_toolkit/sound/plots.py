@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 
 from helpers.draw.style import GREY, LEGEND_BESIDE, USER_TEXT
 from helpers.text import tr
+from mt_toolkit.sound.waveforms import bands_of
 
 Signals = Mapping[str, np.ndarray]
 SHOWN_SECONDS, PLAYED_SECONDS = 0.1, 5
@@ -70,7 +71,7 @@ def spectra(frequencies: np.ndarray, powers: Signals, edges: Sequence[float]) ->
 
 def band_axes(ax: Axes, normal: Any) -> list[str]:
     """Name the bands along the bottom, and shade how far normal frames go. Returns the bands."""
-    levels = normal.filter(like="–")
+    levels = normal[bands_of(normal)]
     low, high = levels.min() - levels.mean(), levels.max() - levels.mean()
     places = range(len(low))
     ax.bar(places, high - low, 0.9, low, color="0.88", label=tr("healthy frames"))

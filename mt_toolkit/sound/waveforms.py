@@ -16,6 +16,7 @@ EDGES = [0.4, 0.8, 1.5, 3, 6, 12, 23, 47, 94, 188, 375, 750, 1500, 3000, 6000, 1
 EDGES += [20000 * 2**octave for octave in range(8)]
 FEWEST_SAMPLES = 16  # in a frame
 BLOCK = 200_000  # samples that are worked on at once: few enough for the processor's cache
+CREST_FACTOR = "crest factor"
 SILENCE = -300.0  # dB, in place of the logarithm of 0
 
 
@@ -35,7 +36,7 @@ def waveform_features(
     edges = band_edges(rate, size)
     names = [f"{low:.10g}–{high:.10g} Hz" for low, high in pairwise(edges)]
     # A faster recorder sees sharper peaks. With this name, the two are never compared.
-    names.append(f"crest factor up to {edges[-1]:.10g} Hz")
+    names.append(f"{CREST_FACTOR} up to {edges[-1]:.10g} Hz")
     first_bins = np.ceil(np.array(edges) * size / rate - 1e-6).astype(int)
 
     count, width = len(channels.samples) // size, len(channels.names)
@@ -58,6 +59,11 @@ def waveform_features(
     starts = pd.Index((np.arange(count) * size / rate).round(6), name="seconds")
     table = pd.DataFrame(rows.reshape(count, -1), starts, names)
     return table
+
+
+def bands_of(frames: pd.DataFrame) -> list[str]:
+    """The columns from `waveform_features` that are levels in dB: all but the crest factors."""
+    return [name for name in frames if CREST_FACTOR not in name]
 
 
 def _frame_size(samples: int, rate: float, seconds: Any) -> int:

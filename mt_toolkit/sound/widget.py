@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from helpers.draw.live import LivePicture, slider
 from helpers.draw.style import RED
 from helpers.text import tr
+from mt_toolkit.reports.wording import names_shown
 from mt_toolkit.sound.plots import SHOWN_SECONDS, as_wav, band_axes, player
 
 FULL_SCALE = 0.5
@@ -40,7 +41,7 @@ def growing_fault(experiment: Callable[..., Any], normal: Any, sample_rate: int)
             "Alarms in <b>{alarms}</b> of {frames} frames. Commonest cause: <b>{cause}</b>",
             alarms=len(causes),
             frames=len(report.table),
-            cause=escape(causes.mode().iloc[0]),
+            cause=escape(names_shown(causes.mode().iloc[0])),
         )
 
     picture = LivePicture(

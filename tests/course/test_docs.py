@@ -47,4 +47,5 @@ def test_every_public_name_is_in_the_reference_and_in_a_notebook():
     documented = set(re.findall(r"\w+", " ".join(code)))
     assert all(getattr(helpers, name) for name in helpers.__all__)
     assert set(helpers.__all__) - documented == set()
-    assert set(helpers.__all__) - used <= {"use_language"}  # a notebook gets its folder's language
+    # A notebook gets its folder's language, and lesson 07 gives the daily cell as text to copy.
+    assert set(helpers.__all__) - used <= {"use_language", "daily_report"}

@@ -10,8 +10,11 @@ from symtable import symtable
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.path import Path as Outline
+from matplotlib.text import Text
 
 from helpers import image_plots, widgets
 from helpers.draw.live import LivePicture, slider
@@ -38,6 +41,13 @@ def each_extreme(control):
     for value in values:
         setattr(control, trait, value)
         yield
+
+
+def part(widget, kind=Line2D, label=None):
+    """The one moving part of this kind, and with this label if one is given."""
+    parts = [artist for artist in widget.painter.moving if isinstance(artist, kind)]
+    (found,) = [artist for artist in parts if label in (None, artist.get_label())]
+    return found
 
 
 def marker_lines_are_in_view(widget):
@@ -101,7 +111,9 @@ def test_an_error_in_a_callback_is_shown():
 
 def test_a_point_is_outside_the_drawn_ellipse_exactly_when_its_bar_is_above_the_line(rng):
     widget = widgets.probability_ellipse()
-    _, curve, point, bar, line = widget.painter.moving
+    curve, point = part(widget, label="limit"), part(widget, label="test point")
+    bar = part(widget, Rectangle)
+    (line,) = bar.axes.lines
     verdicts = []
     for _ in range(60):
         for control in widget.controls.values():
@@ -126,10 +138,10 @@ def test_three_rows_show_the_steps_up_to_the_one_that_stops():
 def test_a_small_wave_fills_its_picture_while_the_file_holds_zeros():
     widget = widgets.saved_decimals()
     widget.controls["amplitude"].value = 0.04
-    before, after, top, _ = widget.painter.moving
+    before, after = part(widget, label="before saving"), part(widget, label="read back")
     assert np.ptp(before.get_ydata()) > 0.8 * np.ptp(before.axes.get_ylim())
     assert not after.get_ydata().any()
-    assert top.get_text() == "0.04"
+    assert "0.04" in [a.get_text() for a in widget.painter.moving if isinstance(a, Text)]
 
 
 def test_lesson_05s_limit_for_fitted_rows_keeps_its_promise(rng):
@@ -147,7 +159,7 @@ def test_three_latent_variables_are_not_drawn_as_a_flat_map():
 def test_the_latent_walk_opens_on_a_clear_digit():
     names = lesson(8).names
     (make,) = lesson(8).widgets.values()
-    _, drawing = make().painter.moving
+    drawing = part(make(), AxesImage)
     distances = ((names["new_images"] - drawing.get_array().ravel()) ** 2).sum(axis=1)
     assert set(names["new_labels"][distances.argsort()[:20]]) == {0}
     assert drawing.get_array().max() > 0.85

@@ -66,3 +66,16 @@ def test_only_a_japanese_folder_loads_the_catalogue(folder, loaded):
     settings = os.environ | {"PYTHONPATH": str(ROOT)}
     result = subprocess.run([sys.executable, "-c", code], cwd=ROOT / folder, env=settings)
     assert result.returncode == loaded
+
+
+def test_the_names_that_we_gave_are_japanese_for_a_reader_and_english_for_code(rng):
+    sound = rng.normal(size=(160_000, 2))
+    sound[120_000::800, 1] += 9
+    frames = helpers.waveform_features(sound, 8000)
+    use_language("ja")
+    for rows in (frames, frames.to_numpy()):
+        report = find_anomalies(rows[:150], rows[150:])
+        assert re.match("channel 2: crest factor|column ", report.events["cause"][0])
+        tables = report.readable(report.table), report.readable(report.events)
+        shown = repr(report) + report._repr_html_() + "".join(map(str, tables))
+        assert not re.search(r"channel|crest|column \d|seconds|False", shown)
