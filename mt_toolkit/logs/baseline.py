@@ -125,12 +125,13 @@ class Baseline:
         return in_time_order(frame)
 
     def _history(self, before: Any, frame: pd.DataFrame) -> pd.DataFrame | None:
-        if before is None or len(before) == 0:
+        if before is None:
             return None
         history = self._table(before)
         earlier, later = times_in(history), times_in(frame)
         if earlier is not None and later is not None:  # files that overlap
-            history = history[~np.asarray(earlier > later.min())]
+            start = later.dt.tz_localize(None).min()
+            history = history[~np.asarray(earlier.dt.tz_localize(None) > start)]
             if len(history) > 0 and history.iloc[-1].equals(frame.iloc[0]):
                 history = history[:-1]
         return history if len(history) > 0 else None

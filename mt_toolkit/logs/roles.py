@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers.mt.rows import Floats
 from helpers.text import quoted, refusal
-from mt_toolkit.logs.columns import Column, as_condition, decide
+from mt_toolkit.logs.columns import ERROR_CODES, Column, as_condition, decide
 from mt_toolkit.logs.counters import is_sorted
 from mt_toolkit.logs.frames import find_columns, numbers_in, pauses, times_in, words_in
 from mt_toolkit.logs.model.judging import on_all_cores
@@ -58,10 +58,12 @@ def as_rows(frame: pd.DataFrame, roles: list[Column], longest_pause: float | Non
         if role.use == "product":
             words = pd.Series(words_in(frame[role.name]))
             products = words.groupby(words, observed=True).indices
+    conditions = _as_array(frame, [role for role in roles if role.use == "condition"])
+    conditions[np.isin(abs(conditions), ERROR_CODES)] = np.nan  # or the sensors would be blamed
     return Rows(
         values=_as_array(frame, used),
         is_switch=np.array([role.use == "setting" for role in used]),
-        conditions=_as_array(frame, [role for role in roles if role.use == "condition"]),
+        conditions=conditions,
         products=products,
         after_pause=abs(pauses(frame)) > (longest_pause or np.inf),
     )

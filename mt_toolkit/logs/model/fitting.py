@@ -100,6 +100,8 @@ def _fit_spaces(views: list[Floats], floor: Floats, rate: float) -> list[Space]:
         # Averages overlap, so their few highest scores are one excursion, which may be a low one.
         from_the_many = tuning.AVERAGE_MARGIN * limit_from(d2[2], k, rate, tuning.SMALL)
         spaces[2].limit = max(spaces[2].limit, from_the_many)
+        if n // tuning.BLOCKS <= tuning.AVERAGED:  # a held-out block must be longer than an average
+            spaces[2].limit = NEVER
     return spaces
 
 

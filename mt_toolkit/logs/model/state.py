@@ -36,5 +36,5 @@ class State:
         """How far each sensor must move from its centre, and stay there, to raise an alarm."""
         shifts = [abs(self.own_limits).max(axis=0)]
         for space in self.spaces[::2]:  # rows and averages
-            shifts.append(np.sqrt(space.limit / space.inverse.diagonal()))
+            shifts.append(np.sqrt(space.limit) / np.sqrt(space.inverse.diagonal()))
         return np.asarray(np.min(shifts, axis=0))

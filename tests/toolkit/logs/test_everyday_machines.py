@@ -114,6 +114,7 @@ def test_conditions_show_a_small_fault_and_are_never_the_cause(bearing):
     bearing.loc[28 * DAY :, ["air", "bearing"]] += 25  # summer has come
     bearing.loc[32 * DAY :, "bearing"] += 2
     bearing.loc[bearing.index % 50 == 0, "air"] = np.nan
+    bearing.loc[bearing.index % 20 == 7, "air"] = -999
     baseline = Baseline.fit(bearing[: 28 * DAY], conditions=["air"])
     table = baseline.score(bearing[28 * DAY :]).table
     assert (table.loc[: 32 * DAY - 1, "verdict"] != "normal").mean() < 0.03

@@ -234,6 +234,12 @@ def test_a_stop_of_any_length_in_a_short_log(log, n, stopped):
     assert (table.loc[1400:, "main_cause"] == "a").sum() >= 90
 
 
+@pytest.mark.parametrize("n", [50, 70, 100])
+def test_a_short_log_of_many_sensors(rng, n):
+    rows = lfilter([1], [1, -0.7], rng.normal(size=(n + 300, 20)), axis=0)
+    assert (find_anomalies(rows[:n], rows[n:]).table["verdict"] == "anomaly").mean() < 0.05
+
+
 def test_a_machine_whose_sensors_all_wander():
     """Random walks do go anywhere in the end. For a while, most of them have room."""
     shares = []
