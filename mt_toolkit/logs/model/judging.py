@@ -53,10 +53,11 @@ def _choose_states(
         # A faulty sensor must not move a row to another state, and put the blame on the others.
         is_wild = np.zeros(len(table), bool)
         for i, state in enumerate(states):
-            rows = state.spaces[0].fill_gaps(table[best == i] - state.centre)
+            rows = state.spaces[0].fill_gaps(take(table, np.flatnonzero(best == i)) - state.centre)
             is_wild[best == i] = state.spaces[0].over_limit(rows) > 1
-        surprises = [_surprise(state, table[is_wild], but_for_one=True) for state in states]
-        best[is_wild] = np.argmin(surprises, axis=0)
+        if is_wild.any():
+            surprises = [_surprise(state, table[is_wild], but_for_one=True) for state in states]
+            best[is_wild] = np.argmin(surprises, axis=0)
         found.state[numbers[block]] = choices[best]
 
     if len(choices) == 1:

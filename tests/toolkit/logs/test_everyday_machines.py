@@ -227,6 +227,32 @@ def test_a_mould_that_warms_up_every_morning(rng, days):
     assert alarms(table[:-200]) < 0.01 and alarms(table[-200:]) > 0.95
 
 
+def test_a_state_needs_enough_rows_for_its_sensors(rng):
+    log = rng.normal(size=(1000, 20))
+    log[np.arange(1000) % 100 < 10, 0] += 50
+    assert len(Baseline.fit(log).machine.states) == 1
+    assert len(Baseline.fit(log[:, :5]).machine.states) == 2
+
+
+@pytest.mark.parametrize(
+    ("starts", "values"),
+    [([500], np.linspace(70, 200, 20)), ([50, 300, 600, 900], np.full(5, 99))],
+    ids=["a gradual excursion", "a purge that comes back"],
+)
+def test_far_rows_that_are_no_glitch_stay_in_the_fit(rng, starts, values):
+    log = steady(rng, 1000)
+    for start in starts:
+        log.loc[start : start + len(values) - 1, "a"] = values + rng.normal(size=len(values))
+    assert "1,000 of 1,000" in Baseline.fit(log).notes[0]
+
+
+def test_a_warm_up_at_the_start_does_not_blind_the_other_sensors(rng):
+    log = steady(rng, 400).assign(oil=60 - 40 * np.exp(-np.arange(400) / 8))
+    log["oil"] += rng.normal(0, 0.05, 400)
+    log.loc[300:, "a"] += 12
+    assert alarms(find_anomalies(log[:200], log[200:]).table.loc[320:]) > 0.9
+
+
 def test_a_coarse_sensor_that_flickers_has_no_states(rng):
     """As a real flow meter does: it shows about 32 or 33, and now and then a value between."""
     flow = 32 + rng.integers(0, 2, 1500) + rng.normal(0, 0.005, 1500)
