@@ -246,10 +246,10 @@ def test_far_rows_that_are_no_glitch_stay_in_the_fit(rng, starts, values):
     assert "1,000 of 1,000" in Baseline.fit(log).notes[0]
 
 
-def test_a_warm_up_at_the_start_does_not_blind_the_other_sensors(rng):
+def test_a_warm_up_at_the_start_does_not_blind_it_to_a_broken_relation(rng):
     log = steady(rng, 400).assign(oil=60 - 40 * np.exp(-np.arange(400) / 8))
     log["oil"] += rng.normal(0, 0.05, 400)
-    log.loc[300:, "a"] += 12
+    log["twin"] = log["a"] + rng.normal(0, 0.02, 400) + 0.3 * (log.index >= 300)
     assert alarms(find_anomalies(log[:200], log[200:]).table.loc[320:]) > 0.9
 
 
