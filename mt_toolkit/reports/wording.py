@@ -37,8 +37,9 @@ def reasons() -> dict[Reason, str]:
 
 def names_shown(text: str) -> str:
     """Columns that we named keep their English name for code. A reader gets their own language."""
-    text = re.sub(r"\bchannel (\d+): ", lambda n: tr("channel {n}: ", n=n[1]), text)
-    text = re.sub(r"\bcolumn (\d+)\b", lambda n: tr("column {n}", n=n[1]), text)
+    # With (?a), a Japanese letter beside a name does not count as part of it.
+    text = re.sub(r"(?a)\bchannel (\d+): ", lambda n: tr("channel {n}: ", n=n[1]), text)
+    text = re.sub(r"(?a)\bcolumn (\d+)\b", lambda n: tr("column {n}", n=n[1]), text)
     crest_factor = r"crest factor up to (\S+) Hz"
     return re.sub(crest_factor, lambda n: tr("crest factor up to {n} Hz", n=n[1]), text)
 
