@@ -85,4 +85,4 @@ def __dir__() -> "list[str]":  # start.py imports this file, even on a Python th
 
 
 if "IPython" in sys.modules:  # in a notebook, explain errors that come from Japanese input
-    import_module("mt_classroom.keyboard").watch_cells()
+    import_module("helpers.keyboard").watch_cells()

@@ -12,6 +12,7 @@ PACKAGES = ("helpers", "mt_toolkit", "mt_classroom")
 MAY_IMPORT = {  # within helpers
     "text": set(),
     "mt": {"text"},
+    "keyboard": {"text"},
     "data": {"text"},
     "images": {"mt", "text"},
     "draw": {"images", "mt", "text"},

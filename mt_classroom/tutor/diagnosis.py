@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from helpers.keyboard import slip_in_lines
 from helpers.text import tr
-from mt_classroom.keyboard import slip_in_lines
 from mt_classroom.tutor import guard, learner_code
 from mt_classroom.tutor.attempts import Attempt
 from mt_classroom.tutor.errors import advise

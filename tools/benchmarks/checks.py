@@ -8,13 +8,13 @@ import tomllib
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from mt_classroom.keyboard import watch_cells
+from helpers.keyboard import watch_cells
 from mt_classroom.tutor.exercise import answers_before
 from tests.classroom.tutor.cells import LESSON_OF, solution
 from tools.benchmarks.timing import duration, header, row
 from tools.notebooks import ROOT
 
-ANSWERS = ROOT / "tests" / "tutor" / "answers" / "written_blind.toml"
+ANSWERS = ROOT / "tests" / "classroom" / "tutor" / "answers" / "written_blind.toml"
 KINDS = {"right": "Right", "wrong": "Wrong", "typing": "With a slip of Japanese input"}
 
 
